@@ -1,0 +1,1 @@
+"""PW-SiamFC++: an onboard visual tracker for drones."""

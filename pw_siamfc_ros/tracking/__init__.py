@@ -1,0 +1,1 @@
+"""Image in, box out. Needs neither ROS nor torch."""

@@ -1,0 +1,38 @@
+"""The one box type."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """Pixels, from the top-left corner of the top-left pixel."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def around(cls, centre_x: float, centre_y: float, width: float, height: float) -> Box:
+        return cls(centre_x - width / 2, centre_y - height / 2, width, height)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    def intersection(self, other: Box) -> Box:
+        """The shared part, with a side of zero where there is none."""
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Box(left, top, max(right - left, 0.0), max(bottom - top, 0.0))
+
+    def overlap(self, other: Box) -> float:
+        """Intersection over union."""
+        shared = self.intersection(other).area
+        return shared / (self.area + other.area - shared) if shared else 0.0

@@ -1,0 +1,19 @@
+"""What the tracker says about one frame."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from pw_siamfc_ros.tracking.box import Box
+
+
+class State(Enum):
+    TRACKING = "tracking"  # seen in this frame
+    COASTING = "coasting"  # unseen; the box is a prediction
+    LOST = "lost"  # unseen for too long to predict; the search goes on
+
+
+class Result(NamedTuple):
+    box: Box  # always the best estimate
+    score: float  # the chance that the box overlaps the target by 0.5 or more
+    state: State
+    unseen_s: float  # since the last sighting
