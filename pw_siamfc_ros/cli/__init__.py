@@ -1,0 +1,1 @@
+"""The `pw-siamfc` command: one module for each subcommand."""

@@ -1,0 +1,66 @@
+"""Chooses the subcommand, and turns its errors into one line."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+
+# Held here so that only the chosen command's module is imported.
+COMMANDS = {
+    "track": "Follow a target through a video, an image folder or a ROS 2 bag.",
+    "evaluate": "Score models and other trackers on a data set.",
+    "benchmark": "Time our models and other trackers on this machine.",
+    "train": "Train a network, or fine-tune a pruned one.",
+    "prune": "Drop a network's lowest-ranked filters, and add channel weighting.",
+    "export": "Turn a checkpoint into a model that the tracker runs.",
+    "sweep": "Prune, fine-tune and score over a range of ratios.",
+    "import-official": "Convert the official SiamFC++ AlexNet checkpoint.",
+}
+EXTRA_OF_LIBRARY = {
+    **dict.fromkeys(("torch", "onnx", "safetensors", "huggingface_hub"), "train"),
+    "matplotlib": "evaluate",
+}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="pw-siamfc", description="PW-SiamFC++, a visual tracker for drones.")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    # FFmpeg would print its own account of a bad video above ours.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    try:
+        for name, summary in COMMANDS.items():
+            subparser = subparsers.add_parser(name, help=summary, description=summary)
+            if words[:1] == [name]:
+                _module_of(name).add_arguments(subparser)
+        arguments = parser.parse_args(words)
+        _module_of(arguments.command).run(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, OSError) as error:
+        return _fail(words[0], str(error))
+    except ModuleNotFoundError as error:
+        library = (error.name or "").partition(".")[0]
+        if library not in EXTRA_OF_LIBRARY:
+            raise
+        install = f"pip install '.[{EXTRA_OF_LIBRARY[library]}]'"
+        return _fail(words[0], f"{library} is not installed: run {install} in the pw_siamfc_ros checkout")
+    return 0
+
+
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"pw_siamfc_ros.cli.{command.replace('-', '_')}")
+
+
+def _fail(command: str, message: str) -> int:
+    print(f"pw-siamfc {command}: error: {' '.join(message.splitlines())}", file=sys.stderr)
+    return 1

@@ -1,0 +1,42 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Collection
+from dataclasses import fields
+from typing import Any, TypeVar
+
+Declared = TypeVar("Declared")
+
+
+def add_settings(parser: argparse.ArgumentParser, settings_type: Any, *, without: Collection[str] = ()) -> None:
+    """One option for each `declared.setting` of a dataclass, but those named in `without`."""
+    group = parser.add_argument_group("settings")
+    for declared in fields(settings_type):
+        if declared.name in without:
+            continue
+        kind, within, choices = type(declared.default), declared.metadata["within"], declared.metadata["choices"]
+        how: dict[str, Any] = {"type": kind, "choices": choices or None, "metavar": "N" if within else None}
+        allowed = f"{within[0]} to {within[1]}; " if within else ""
+        text = f"{declared.metadata['description']} ({allowed}default: {declared.default!r})"
+        group.add_argument(
+            f"--{declared.name.replace('_', '-')}",
+            default=declared.default,
+            help=text.replace("%", "%%"),
+            **({"action": argparse.BooleanOptionalAction} if kind is bool else how),
+        )
+
+
+def read_settings(arguments: argparse.Namespace, settings_type: type[Declared]) -> Declared:
+    """The dataclass, with its own default for a setting that is not an option."""
+    names = {declared.name for declared in fields(settings_type)}  # type: ignore[arg-type]
+    return settings_type(**{name: value for name, value in vars(arguments).items() if name in names})
+
+
+def parse_box(text: str) -> tuple[float, float, float, float]:
+    try:
+        x, y, width, height = map(float, text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"a box is four numbers, x,y,width,height, not {text!r}") from None
+    return x, y, width, height
