@@ -62,7 +62,7 @@ def _paint_road(land: np.ndarray) -> None:
         edges = np.concatenate([road_point(angles, half_width), road_point(angles[::-1], -half_width)])
         fill_polygon(land, edges, colour)
     dashes = road_point(angles[:-1]).reshape(-1, 10, 2)[:, [0, 4]]
-    cv2.polylines(land, list(dashes.astype(np.int32)), False, (210, 214, 214), 2, cv2.LINE_AA)
+    cv2.polylines(land, list(dashes.astype(np.int32, order="C")), False, (210, 214, 214), 2, cv2.LINE_AA)
 
 
 def _paint_house(land: np.ndarray, centre: np.ndarray, angle: float, random: np.random.Generator) -> None:
