@@ -97,6 +97,10 @@ def list_names(folder: Path, suffixes: tuple[str, ...] = ("",)) -> list[str]:
     return sorted((name for name in names if name[0] != "." and name.lower().endswith(suffixes)), key=_natural_order)
 
 
+def list_folders(parent: Path) -> list[Path]:
+    return [parent / name for name in list_names(parent) if (parent / name).is_dir()]
+
+
 def read_image(path: Path) -> np.ndarray:
     encoded = np.fromfile(path, np.uint8)
     image = cv2.imdecode(encoded, cv2.IMREAD_COLOR) if encoded.size else None

@@ -1,0 +1,1 @@
+"""Labelled sequences and stills: one short reader for each public layout."""

@@ -1,0 +1,37 @@
+"""UAV123 and UAV123@10fps: `anno/<set>/<name>.txt` labels a range of the frames in `data_seq/<set>/<flight>/`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from pw_siamfc_ros.datasets.sequence import Sequence, load_sequence
+from pw_siamfc_ros.datasets.uav123_ranges import FRAME_RANGES
+from pw_siamfc_ros.media.video import list_names, open_images
+
+FULL_FPS = 30
+FRAME_STEPS = {"UAV123": 1, "UAV123_10fps": 3}
+
+
+def read(root: Path) -> Iterator[Sequence] | None:
+    subset = next((name for name in FRAME_STEPS if (root / "anno" / name).is_dir()), None)
+    if subset is None:
+        return None
+    annotations = root / "anno" / subset
+    return (_read_one(root, subset, annotations / name) for name in list_names(annotations, (".txt",)))
+
+
+def frame_range(name: str, step: int) -> range:
+    """The image numbers of a sequence, in the set that keeps one frame in `step`."""
+    first, last = ((number - 1) // step + 1 for number in FRAME_RANGES.get(name, (1, sys.maxsize)))
+    return range(first, last + 1)
+
+
+def _read_one(root: Path, subset: str, truth: Path) -> Sequence:
+    step, flight = FRAME_STEPS[subset], re.sub(r"_\d$", "", truth.stem)
+    images, wanted = open_images(root / "data_seq" / subset / flight, FULL_FPS / step), frame_range(truth.stem, step)
+    names = tuple(name for name in images.names if (stem := name.partition(".")[0]).isdigit() and int(stem) in wanted)
+    return load_sequence(truth.stem, replace(images, names=names), truth)

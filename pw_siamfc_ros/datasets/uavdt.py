@@ -1,0 +1,22 @@
+"""UAVDT's single-object part: `UAV-benchmark-S/<name>/`, with `anno/<name>_gt.txt` from the toolkit's archive."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pw_siamfc_ros.datasets.sequence import Sequence, load_sequence
+from pw_siamfc_ros.media.video import list_folders, open_video
+
+FRAMES, TOOLKIT = "UAV-benchmark-S", "UAV-benchmark-SOT_v1.0"
+
+
+def read(root: Path) -> Iterator[Sequence] | None:
+    frames = root / FRAMES if (root / FRAMES).is_dir() else root
+    # The two archives get unpacked side by side, or one inside the other.
+    places = (frames.parent / TOOLKIT / "anno", frames / TOOLKIT / "anno", frames / "anno", frames.parent / "anno")
+    annotations = next((place for place in places if any(place.glob("*_gt.txt"))), None)
+    folders = [folder for folder in list_folders(frames) if folder.name[0] == "S" and folder.name[1:].isdigit()]
+    if not (annotations and folders):
+        return None
+    return (load_sequence(folder.name, open_video(folder), annotations / f"{folder.name}_gt.txt") for folder in folders)
