@@ -1,0 +1,32 @@
+"""pw-siamfc prune"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from pw_siamfc_ros.cli.method_options import add_data, refuse_to_overwrite
+from pw_siamfc_ros.cli.options import add_settings, read_settings
+from pw_siamfc_ros.training.settings import PruningSettings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("checkpoint", type=Path, help="a trained network")
+    add_data(parser)
+    parser.add_argument("--out", type=Path, required=True, help="the checkpoint to write; fine-tune it with train")
+    add_settings(parser, PruningSettings)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from pw_siamfc_ros.network.checkpoint import load_checkpoint, save_checkpoint
+    from pw_siamfc_ros.training.sources import open_catalogue
+    from pw_siamfc_ros.training.steps import measure_ranks, prune_checkpoint
+
+    settings = read_settings(arguments, PruningSettings)
+    full = load_checkpoint(arguments.checkpoint)
+    refuse_to_overwrite(arguments.checkpoint, arguments.out)
+    with open_catalogue(arguments.data) as catalogue:
+        ranks = measure_ranks(full.network, catalogue, settings.images)
+    pruned = prune_checkpoint(full, ranks, settings.ratio, weighting=settings.weighting, seed=settings.seed)
+    save_checkpoint(pruned, arguments.out)
+    print(f"{arguments.out}: {pruned.network.parameter_count:,} parameters, from {full.network.parameter_count:,}")

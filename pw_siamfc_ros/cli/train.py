@@ -1,0 +1,60 @@
+"""pw-siamfc train"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pw_siamfc_ros.cli.method_options import add_data, add_search_size
+from pw_siamfc_ros.cli.options import add_settings, read_settings
+from pw_siamfc_ros.network.designs import DESIGNS
+from pw_siamfc_ros.training.settings import TrainingSettings
+
+if TYPE_CHECKING:
+    from pw_siamfc_ros.network.checkpoint import Checkpoint
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("start", help=f"a checkpoint to fine-tune, or a new network: {', '.join(DESIGNS)}")
+    add_data(parser)
+    parser.add_argument("--validation", type=Path, nargs="+", default=[], metavar="PATH", help="data to validate on")
+    parser.add_argument("--out", type=Path, required=True, help="the checkpoint to write; the same command resumes it")
+    parser.add_argument(
+        "--imagenet",
+        default="timm/mobilenetv4_conv_small.e2400_r224_in1k",
+        metavar="NAME",
+        help="a new mobilenet's backbone: a name on Hugging Face, a file, or none (default: %(default)s)",
+    )
+    add_search_size(parser)
+    add_settings(parser, TrainingSettings)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from pw_siamfc_ros.training.processes import join_processes
+    from pw_siamfc_ros.training.run import train
+    from pw_siamfc_ros.training.sources import open_catalogue
+
+    settings = read_settings(arguments, TrainingSettings)
+    with open_catalogue(arguments.data, arguments.validation) as catalogue, join_processes(settings.device) as process:
+        start = _start(arguments)
+        start.network.set_search_size(arguments.search_size)
+        train(start, catalogue, settings, process, arguments.out)
+
+
+def _start(arguments: argparse.Namespace) -> Checkpoint:
+    import torch
+
+    from pw_siamfc_ros.network.architecture import Architecture
+    from pw_siamfc_ros.network.checkpoint import Checkpoint, load_checkpoint
+    from pw_siamfc_ros.network.imagenet import load_imagenet
+    from pw_siamfc_ros.network.siamese import Network
+
+    if arguments.start not in DESIGNS:
+        return load_checkpoint(arguments.start)
+    torch.manual_seed(arguments.seed)
+    network, record = Network(Architecture.full(arguments.start)), {"step": "new"}
+    if arguments.start == "mobilenet" and arguments.imagenet != "none":
+        load_imagenet(network, arguments.imagenet)
+        record["imagenet"] = Path(arguments.imagenet).name
+    return Checkpoint(network, [record])

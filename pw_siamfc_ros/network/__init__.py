@@ -1,0 +1,1 @@
+"""The networks in PyTorch: architectures, channel weighting, ranks, pruning and export."""

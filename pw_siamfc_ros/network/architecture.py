@@ -1,0 +1,50 @@
+"""All that is needed to rebuild a network, besides its weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from pw_siamfc_ros.network.designs import DESIGNS, Design
+from pw_siamfc_ros.tracking.geometry import Geometry
+
+_UNPADDED_MARGIN = 175  # what AlexNet's one cell sees
+
+
+@dataclass(frozen=True)
+class Architecture:
+    backbone: str
+    widths: dict[str, int]  # filters in each layer
+    weighted: bool
+    search_size: int
+
+    @classmethod
+    def full(cls, backbone: str) -> Architecture:
+        design = DESIGNS[backbone]
+        return cls(backbone, {layer.name: layer.filters for layer in design.layers}, False, design.search_size)
+
+    def searching(self, search_size: int) -> Architecture:
+        """The networks are fully convolutional, so the same weights take any whole number of cells."""
+        design = self.design
+        if (search_size - design.search_size) % design.stride or not 160 <= search_size <= 512:
+            raise ValueError(
+                f"{self.backbone}'s search size must be {design.search_size} plus or minus a multiple of "
+                f"{design.stride}, from 160 to 512, not {search_size}"
+            )
+        resized = replace(self, search_size=search_size)
+        if resized.geometry.cells < 5:
+            raise ValueError(f"a search size of {search_size} leaves {self.backbone} fewer than 5 cells a side")
+        return resized
+
+    @property
+    def design(self) -> Design:
+        return DESIGNS[self.backbone]
+
+    @property
+    def template_size(self) -> int:
+        return self.design.template_size
+
+    @property
+    def geometry(self) -> Geometry:
+        design = self.design
+        span = self.search_size if design.pixelwise else self.search_size - _UNPADDED_MARGIN + design.stride
+        return Geometry(self.template_size, self.search_size, design.context_size, design.stride, span // design.stride)

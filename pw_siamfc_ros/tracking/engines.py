@@ -1,0 +1,75 @@
+"""The runtimes that run an ONNX graph. Import them only through here: this switches their telemetry off."""
+
+from __future__ import annotations
+
+import os
+import platform
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from types import ModuleType
+
+import numpy as np
+
+# Arrays in the order of the graph's inputs, to its outputs. The next call may overwrite those.
+Graph = Callable[..., list[np.ndarray]]
+
+
+def import_openvino() -> ModuleType:
+    # The converter reports usage as it loads. OpenVINO starts without it where it cannot be imported.
+    converter = "openvino.tools.ovc"
+    blocked = sys.modules.setdefault(converter, None) is None  # type: ignore[arg-type]
+    try:
+        import openvino
+    finally:
+        if blocked:
+            del sys.modules[converter]
+    return openvino
+
+
+def import_onnxruntime() -> ModuleType:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    return onnxruntime
+
+
+def choose_engine(engine: str) -> str:
+    """The installed engine that `engine` stands for."""
+    by_speed = ["openvino", "onnxruntime"] if platform.machine() in ("x86_64", "AMD64") else ["onnxruntime", "openvino"]
+    wanted = by_speed if engine == "auto" else [engine]
+    for name in wanted:
+        if find_spec(name):
+            return name
+    raise ValueError(f"the engine {' or '.join(wanted)} is not installed: pip install {wanted[0]}")
+
+
+def compile_graph(onnx_bytes: bytes, engine: str, threads: int = 1) -> Graph:
+    return {"openvino": _on_openvino, "onnxruntime": _on_onnxruntime}[engine](onnx_bytes, threads)
+
+
+def _on_openvino(onnx_bytes: bytes, threads: int, float_type: str | None = None) -> Graph:
+    core = import_openvino().Core()
+    # Pinning would put every tracker on the same core.
+    options = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
+    request = core.compile_model(core.read_model(onnx_bytes), "CPU", options).create_infer_request()
+    inputs = [tensor.data for tensor in request.input_tensors]
+    outputs = [tensor.data for tensor in request.output_tensors]
+
+    def run(*arrays: np.ndarray) -> list[np.ndarray]:
+        for buffer, array in zip(inputs, arrays, strict=True):
+            buffer[...] = array
+        request.infer(share_outputs=True)
+        return outputs
+
+    return run
+
+
+def _on_onnxruntime(onnx_bytes: bytes, threads: int) -> Graph:
+    onnxruntime = import_onnxruntime()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(onnx_bytes, options, providers=["CPUExecutionProvider"])
+    names = [node.name for node in session.get_inputs()]
+    return lambda *arrays: session.run(None, dict(zip(names, arrays, strict=True)))

@@ -1,0 +1,81 @@
+"""Decoded pictures, cut down to what a pair can show and cached within a fixed amount of memory."""
+
+from __future__ import annotations
+
+import os
+import zipfile
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from cachetools import LRUCache
+
+from pw_siamfc_ros.media.video import open_video, read_image
+from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.tracking.geometry import context_side
+from pw_siamfc_ros.training.sighting import Picture, Sighting
+
+_TILE_SIDE = 448
+_CONTEXTS_IN_A_TILE = 3.5
+
+
+class View(NamedTuple):
+    """An object in pixels that are at hand."""
+
+    pixels: np.ndarray
+    box: Box
+    mean_colour: tuple[float, ...]
+    mask: bytes | None = None
+
+
+class Pictures:
+    def __init__(self, cache_mb: int) -> None:
+        self._views: LRUCache = LRUCache(cache_mb * 2**20, getsizeof=lambda view: view.pixels.nbytes)
+
+    def view(self, sighting: Sighting) -> View:
+        picture, is_tile = sighting.picture, sighting.picture.member is not None
+        key = picture if is_tile else (picture, sighting.box)
+        view = self._views.get(key)
+        if view is None:
+            pixels = _decode(picture)
+            view = View(pixels, sighting.box, cv2.mean(pixels[::8, ::8])[:3])
+            view = view if is_tile else _cut_tile(view)
+            if view.pixels.nbytes <= self._views.maxsize:
+                self._views[key] = view
+        return view._replace(box=sighting.box, mask=sighting.mask) if is_tile else view
+
+
+def _decode(picture: Picture) -> np.ndarray:
+    if picture.member is not None:
+        encoded = _open_pack(picture.path, os.getpid()).read(picture.member)
+        pixels = cv2.imdecode(np.frombuffer(encoded, np.uint8), cv2.IMREAD_COLOR)
+    elif picture.frame is not None:
+        pixels = next(open_video(picture.path).frames(picture.frame), None)
+    else:
+        pixels = read_image(Path(picture.path))
+    if pixels is None:
+        raise ValueError(f"{picture.path}: cannot read {picture.member or f'frame {picture.frame}'}")
+    return pixels
+
+
+@lru_cache(256)
+def _open_pack(path: str, _process: int) -> zipfile.ZipFile:
+    """One for each process: after a fork, two would share one file position."""
+    return zipfile.ZipFile(path)
+
+
+def _cut_tile(view: View) -> View:
+    """The object's surroundings, no sharper than a crop needs."""
+    height, width = view.pixels.shape[:2]
+    side = context_side(view.box.width, view.box.height) * _CONTEXTS_IN_A_TILE
+    near = Box.around(*view.box.centre, side, side).intersection(Box(0, 0, width, height))
+    left, top = min(int(near.x), width - 1), min(int(near.y), height - 1)
+    part = view.pixels[top : top + int(near.height) + 1, left : left + int(near.width) + 1]
+    scale = min(_TILE_SIDE / side, 1)
+    size = max(round(part.shape[1] * scale), 1), max(round(part.shape[0] * scale), 1)
+    scale_x, scale_y = size[0] / part.shape[1], size[1] / part.shape[0]
+    x, y, box_width, box_height = view.box
+    box = Box((x - left) * scale_x, (y - top) * scale_y, box_width * scale_x, box_height * scale_y)
+    return view._replace(pixels=cv2.resize(part, size, interpolation=cv2.INTER_AREA), box=box)

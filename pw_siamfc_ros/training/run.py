@@ -1,0 +1,88 @@
+"""A whole training run: progress, validation, checkpoints, and resuming from them."""
+
+from __future__ import annotations
+
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import cv2
+from torch.utils.data import DataLoader
+from tqdm import tqdm
+
+from pw_siamfc_ros.network.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from pw_siamfc_ros.training.catalogue import Catalogue
+from pw_siamfc_ros.training.pairs import Pairs
+from pw_siamfc_ros.training.processes import Process
+from pw_siamfc_ros.training.settings import TrainingSettings
+from pw_siamfc_ros.training.sighting import Kind
+from pw_siamfc_ros.training.trainer import Trainer
+from pw_siamfc_ros.training.validation import validate
+
+_VALIDATION_BATCHES = 16
+_MAY_CHANGE_ON_RESUME = ("device", "workers", "cache_mb", "report_steps")
+
+
+def train(start: Checkpoint, catalogue: Catalogue, settings: TrainingSettings, process: Process, out: Path) -> Checkpoint:
+    """Train `start` into `out`. If `out` holds part of this same run, go on from there."""
+    recipe = {name: value for name, value in asdict(settings).items() if name not in _MAY_CHANGE_ON_RESUME}
+    recipe |= {"start": start.fingerprint(), "data": catalogue.names, "boxes": catalogue.size}
+    checkpoint = _resume(out, recipe) if out.exists() else _begin(start, recipe)
+    record = checkpoint.history[-1]
+    if record["steps_done"] == settings.steps:
+        print(f"{out} is already trained", file=sys.stderr)
+        return checkpoint
+    trainer = Trainer(checkpoint.network, settings, process)
+    if checkpoint.trainer_state:
+        trainer.optimiser.restore(checkpoint.trainer_state)
+
+    cv2.setNumThreads(0)  # crops are too small to share out, and OpenCV's threads do not survive a fork
+    geometry = checkpoint.network.architecture.geometry
+    pairs = Pairs(catalogue, geometry, settings.batch, f"{settings.seed}/{process.rank}", settings.cache_mb)
+    held_out = catalogue.has(Kind.VALIDATION)
+    checks = [pairs.plain(i, validation=held_out) for i in range(min(_VALIDATION_BATCHES, settings.steps))]
+    numbers = range(record["steps_done"], settings.steps)
+    on_gpu = process.device.type == "cuda"
+    batches = DataLoader(pairs, batch_size=None, sampler=numbers, num_workers=settings.workers, pin_memory=on_gpu)
+
+    progress = tqdm(initial=numbers.start, total=settings.steps, unit="step", disable=process.rank > 0 or None)
+    losses: list[float] = []
+    began, busy_s = time.perf_counter(), 0.0
+    for number, batch in zip(numbers, batches, strict=True):
+        received = time.perf_counter()
+        losses.append(trainer.step(number, batch).sum().item())
+        busy_s += time.perf_counter() - received
+        progress.update()
+        done = number + 1
+        if process.rank == 0 and (done % settings.report_steps == 0 or done == settings.steps):
+            elapsed_s = time.perf_counter() - began
+            with process.mixed_precision():
+                report = {"step": done, "loss": round(sum(losses) / len(losses), 4)} | validate(trainer.network, checks)
+            record |= {"steps_done": done, "processes": process.count, "reports": [*record["reports"][-99:], report]}
+            checkpoint.trainer_state = trainer.optimiser.state() if done < settings.steps else {}
+            save_checkpoint(checkpoint, out)
+            progress.write(
+                f"step {done}: loss {report['loss']:.3f}; {'validation' if held_out else 'training-set'} IoU "
+                f"{report['iou']:.3f}, hits {report['hits']:.1%}; "
+                f"{len(losses) * settings.batch * process.count / elapsed_s:.0f} pairs/s, "
+                f"{1 - busy_s / elapsed_s:.0%} of the time on data",
+                file=sys.stderr,
+            )
+            losses, began, busy_s = [], time.perf_counter(), 0.0
+    progress.close()
+    return checkpoint
+
+
+def _begin(start: Checkpoint, recipe: dict[str, Any]) -> Checkpoint:
+    return Checkpoint(start.network, [*start.history, {"step": "train", **recipe, "steps_done": 0, "reports": []}])
+
+
+def _resume(out: Path, recipe: dict[str, Any]) -> Checkpoint:
+    checkpoint = load_checkpoint(out)
+    record = checkpoint.history[-1] if checkpoint.history else {}
+    changed = [name for name, value in recipe.items() if record.get(name) != value]
+    if changed:
+        raise ValueError(f"{out} holds another run (it differs in {', '.join(changed)}): name another file, or delete it")
+    return checkpoint
