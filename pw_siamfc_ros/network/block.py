@@ -18,9 +18,12 @@ class ChannelWeighting(nn.Linear):
         nn.init.constant_(self.bias, 1.5)
 
     def forward(self, maps: Tensor) -> Tensor:
+        if maps.requires_grad:  # the pool's gradient leaves the channels-last layout, which costs a tenth of a step
+            means = maps.sum((2, 3), keepdim=True) / maps[0, 0].numel()
+        else:
+            means = functional.adaptive_avg_pool2d(maps, 1)
         # As a convolution, since the engines fuse that with the tanh and need no reshaping around it.
-        gates = functional.conv2d(functional.adaptive_avg_pool2d(maps, 1), self.weight[..., None, None], self.bias)
-        return maps * torch.tanh(gates)
+        return maps * torch.tanh(functional.conv2d(means, self.weight[..., None, None], self.bias))
 
 
 class Block(nn.Module):
@@ -34,7 +37,11 @@ class Block(nn.Module):
 
     def forward(self, maps: Tensor, residual: Tensor | None = None) -> Tensor:
         pools_first = self.layer.pools_first and isinstance(self.norm, nn.BatchNorm2d)
-        maps = self.conv(maps)
+        if self.layer.depthwise and self.layer.kernel > 3 and torch.is_autocast_enabled("cpu"):
+            with torch.autocast("cpu", enabled=False):  # the bfloat16 gradient of these is eight times slower
+                maps = self.conv(maps.float()).to(maps.dtype)
+        else:
+            maps = self.conv(maps)
         if pools_first:
             maps = functional.max_pool2d(maps, 3, 2)
         maps = self.norm(maps)

@@ -39,8 +39,9 @@ def _depthwise_correlation(maps: Tensor, kernels: Tensor) -> Tensor:
 
 
 def _pixelwise_correlation(maps: Tensor, kernels: Tensor) -> Tensor:
-    matches = maps.permute(0, 2, 3, 1).flatten(1, 2) @ kernels.flatten(2)
-    return matches.reshape(maps.shape[0], *maps.shape[2:], -1).permute(0, 3, 1, 2)
+    count, channels, height, width = (int(side) for side in maps.shape)
+    matches = maps.permute(0, 2, 3, 1).reshape(count, -1, channels) @ kernels.reshape(count, channels, -1)
+    return matches.reshape(count, height, width, -1).permute(0, 3, 1, 2)
 
 
 class Network(nn.Module):
@@ -81,6 +82,13 @@ class Network(nn.Module):
 
     def search(self, crops: Tensor, *kernels: Tensor) -> tuple[Tensor, Tensor]:
         """Score logits (n, 2, cells, cells) and log sides (n, 4, cells, cells)."""
+        return self.read_out(self.search_maps(crops, *kernels))
+
+    def read_out(self, maps: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        return self.score(maps["cls"]), self.sides(maps["reg"])
+
+    def search_maps(self, crops: Tensor, *kernels: Tensor) -> dict[str, Tensor]:
+        """Each layer's output, by name."""
         design = self.architecture.design
         maps = self._run({"image": crops}, design.backbone + design.search_neck)
         for layer, kernel in zip(design.search_neck, kernels, strict=True):
@@ -88,8 +96,7 @@ class Network(nn.Module):
                 maps["correlation"] = _pixelwise_correlation(maps[layer.name], kernel)
             else:
                 maps[layer.name] = _depthwise_correlation(maps[layer.name], kernel)
-        self._run(maps, design.head)
-        return self.score(maps["cls"]), self.sides(maps["reg"])
+        return self._run(maps, design.head)
 
     def forward(self, templates: Tensor, searches: Tensor) -> tuple[Tensor, Tensor]:
         return self.search(searches, *self.template(templates))

@@ -44,14 +44,17 @@ def choose_engine(engine: str) -> str:
     raise ValueError(f"the engine {' or '.join(wanted)} is not installed: pip install {wanted[0]}")
 
 
-def compile_graph(onnx_bytes: bytes, engine: str, threads: int = 1) -> Graph:
-    return {"openvino": _on_openvino, "onnxruntime": _on_onnxruntime}[engine](onnx_bytes, threads)
+def compile_graph(onnx_bytes: bytes, engine: str, threads: int = 1, *, exact: bool = False) -> Graph:
+    """Unless `exact`, OpenVINO runs float layers in 16 bits where the processor can."""
+    return _on_openvino(onnx_bytes, threads, exact) if engine == "openvino" else _on_onnxruntime(onnx_bytes, threads)
 
 
-def _on_openvino(onnx_bytes: bytes, threads: int, float_type: str | None = None) -> Graph:
+def _on_openvino(onnx_bytes: bytes, threads: int, exact: bool) -> Graph:
     core = import_openvino().Core()
     # Pinning would put every tracker on the same core.
-    options = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
+    options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
+    if exact:
+        options["INFERENCE_PRECISION_HINT"] = "f32"
     request = core.compile_model(core.read_model(onnx_bytes), "CPU", options).create_infer_request()
     inputs = [tensor.data for tensor in request.input_tensors]
     outputs = [tensor.data for tensor in request.output_tensors]

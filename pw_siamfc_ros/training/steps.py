@@ -8,9 +8,11 @@ import torch
 from torch import Tensor
 
 from pw_siamfc_ros.network.checkpoint import Checkpoint
+from pw_siamfc_ros.network.export import export
 from pw_siamfc_ros.network.pruning import prune
 from pw_siamfc_ros.network.ranks import filter_ranks
 from pw_siamfc_ros.network.siamese import Network, normalise
+from pw_siamfc_ros.tracking.model_file import ModelFile
 from pw_siamfc_ros.training.catalogue import Catalogue
 from pw_siamfc_ros.training.pairs import Pairs
 
@@ -34,3 +36,9 @@ def prune_checkpoint(full: Checkpoint, ranks: dict[str, Tensor], ratio: float, *
     torch.manual_seed(seed)
     record = {"step": "prune", "ratio": ratio, "weighting": weighting, "seed": seed}
     return Checkpoint(prune(full.network, ranks, ratio, weighting=weighting), [*full.history, record])
+
+
+def export_int8(checkpoint: Checkpoint, catalogue: Catalogue, count: int) -> ModelFile:
+    record = {"step": "calibrate", "data": catalogue.names, "images": count}
+    calibrated = Checkpoint(checkpoint.network, [*checkpoint.history, record])
+    return export(calibrated, lambda: sample_crops(checkpoint.network, catalogue, count))

@@ -26,9 +26,6 @@ class Trainer:
         self.settings, self.process = settings, process
         layers = network.architecture.design.layers
         self._frozen = [network.block(layer.name).requires_grad_(False) for layer in layers[: settings.frozen_layers]]
-        for layer in layers:
-            if layer.depthwise and layer.kernel == 5 and process.device.type == "cpu":
-                network.block(layer.name).conv.requires_grad_(False)  # their gradients would take a third of a step
         self.optimiser = Optimiser(network)
         self._shared: nn.Module = network
         if process.count > 1:

@@ -1,0 +1,41 @@
+"""The two halves of a network as the tracker calls them: bytes in, decoded boxes out."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+from pw_siamfc_ros.network.siamese import Network, decode_score, decode_sides, normalise
+
+# From left, top, right and bottom to the centre's offset, width and height.
+_SIDES_TO_BOX = torch.tensor([[-0.5, 0, 0.5, 0], [0, -0.5, 0, 0.5], [1, 0, 1, 0], [0, 1, 0, 1]])
+
+
+class TemplateGraph(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, crop: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.network.template(normalise(crop)))
+
+
+class SearchGraph(nn.Module):
+    """Its outputs are those of `tracking.model.Response`."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+        centres = torch.from_numpy(network.architecture.geometry.cell_centres())
+        self.cells = torch.cat([centres, torch.zeros_like(centres)])
+
+    def forward(self, crop: Tensor, *kernels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        maps = self.network.search_maps(normalise(crop), *kernels)
+        logits, log_sides = self.network.read_out(maps)
+        boxes = _SIDES_TO_BOX @ decode_sides(log_sides).reshape(4, -1) + self.cells
+        features = maps[self.network.architecture.design.backbone[-1].name]
+        cells = int(logits.shape[-1])
+        margin = (int(features.shape[-1]) - cells) // 2  # an unpadded head sees past its own cells
+        if margin:
+            features = features[..., margin : margin + cells, margin : margin + cells]
+        return decode_score(logits).reshape(-1), boxes, features.permute(0, 2, 3, 1).reshape(cells * cells, -1)

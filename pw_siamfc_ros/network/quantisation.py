@@ -1,0 +1,56 @@
+"""An ONNX graph in int8, in the quantise/dequantise form that both engines fuse."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnx
+
+from pw_siamfc_ros.tracking.engines import import_onnxruntime
+
+_QUANTISED = ["Conv", "Relu", "Add", "GlobalAveragePool", "MaxPool"]
+
+
+class _Samples:
+    """What ONNX Runtime calls a calibration data reader."""
+
+    def __init__(self, names: list[str], samples: Iterable[list[np.ndarray]]) -> None:
+        self._feeds = (dict(zip(names, sample, strict=True)) for sample in samples)
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(self._feeds, None)
+
+
+def quantise(graph: bytes, samples: Iterable[list[np.ndarray]]) -> bytes:
+    import_onnxruntime()
+    from onnxruntime.quantization import QuantType, quantize_static
+
+    model = onnx.load_from_string(graph)
+    # The gates and the outputs are a few numbers each. In float they are both faster and more exact.
+    in_float = [node.name for node in model.graph.node if _stays_float(node)]
+    logging.disable(logging.WARNING)  # it advises a pre-processing step, which the export has done
+    try:
+        with TemporaryDirectory() as folder:
+            out = Path(folder, "int8.onnx")
+            quantize_static(
+                model,
+                out,
+                _Samples([tensor.name for tensor in model.graph.input], samples),
+                op_types_to_quantize=_QUANTISED,
+                nodes_to_exclude=in_float,
+                activation_type=QuantType.QUInt8,
+                per_channel=True,
+                reduce_range=True,  # x86 without VNNI overflows on weights of the full 8 bits
+                extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
+            )
+            return out.read_bytes()
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _stays_float(node: onnx.NodeProto) -> bool:
+    return node.name.endswith(("weighting/Conv", "/score/Conv", "/sides/Conv")) or "boxes" in node.output

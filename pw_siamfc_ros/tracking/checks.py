@@ -1,0 +1,50 @@
+"""What the tracker refuses, and why."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.tracking.frame import ArrayFrame, Frame
+
+MIN_SIDE_PX = 2.0
+MAX_ASPECT = 20.0
+_MIN_CONTRAST = 4  # grey levels
+
+
+def as_frame(image: np.ndarray | Frame) -> Frame:
+    if isinstance(image, np.ndarray):
+        return ArrayFrame(image)
+    if not hasattr(image, "sample"):
+        raise ValueError(f"an image must be a BGR or grey array, not {type(image).__name__}")
+    return image
+
+
+def target_box(values: Iterable[float], frame: Frame) -> Box:
+    """The part of a user's box that lies in the frame, if that can be tracked."""
+    try:
+        given = Box(*map(float, values))
+    except (TypeError, ValueError):
+        raise ValueError(f"a box is four numbers, x, y, width and height, not {values!r}") from None
+    shown = f"the box ({', '.join(f'{value:g}' for value in given)})"
+    if not all(map(math.isfinite, given)):
+        raise ValueError(f"{shown} is not finite")
+    if min(given.width, given.height) <= 0:
+        raise ValueError(f"{shown} is empty: its width and height must be above 0")
+    whole = Box(0.0, 0.0, frame.width, frame.height)
+    box = given.intersection(whole)
+    if not box.area:
+        raise ValueError(f"{shown} lies outside the {frame.width}x{frame.height} image")
+    shorter, longer = sorted((box.width, box.height))
+    if shorter < MIN_SIDE_PX:
+        raise ValueError(f"{shown} is too small: each side needs {MIN_SIDE_PX:g} px or more inside the image")
+    if longer > shorter * MAX_ASPECT:
+        raise ValueError(f"{shown} is too thin: its sides may differ by a factor of {MAX_ASPECT:g} at most")
+    # An object of one colour shows by its outline, so look a little past the box.
+    pixels = frame.sample(Box.around(*box.centre, box.width * 1.5, box.height * 1.5).intersection(whole), (64, 64))
+    if np.ptp(pixels, axis=(0, 1)).max() < _MIN_CONTRAST:
+        raise ValueError(f"{shown} and its surroundings are of one colour: there is nothing to track")
+    return box
