@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.20)
+project(pw_siamfc_ros)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(std_msgs REQUIRED)
+
+rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/TrackedBox.msg
+  msg/TrackerStatus.msg
+  srv/InitTarget.srv
+  DEPENDENCIES builtin_interfaces std_msgs
+)
+
+# The interfaces are already a Python package of this name, so ours is installed into it.
+install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${PYTHON_INSTALL_DIR}/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY models DESTINATION ${PYTHON_INSTALL_DIR}/${PROJECT_NAME})
+install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
+install(
+  PROGRAMS bin/picker bin/player_node bin/pw-siamfc bin/tracker_node examples/gimbal_follower.py
+  DESTINATION lib/${PROJECT_NAME}
+)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

@@ -1,0 +1,23 @@
+# Sent for every frame, and five times a second while there are no frames.
+
+uint8 IDLE=0      # no target has been given
+uint8 TRACKING=1  # seen in this frame
+uint8 COASTING=2  # unseen; the box is a prediction
+uint8 LOST=3      # unseen for too long to predict; the search goes on
+uint8 NO_IMAGE=4  # the camera is silent; a track resumes when it is back
+
+std_msgs/Header header  # the image's own; the node's clock under NO_IMAGE
+uint8 state
+uint32 track_id         # 0 without a track
+
+# The best estimate, seen or not, in pixels from the top-left corner of the top-left pixel.
+float64 x
+float64 y
+float64 width
+float64 height
+
+float64 score     # 0 to 1: how likely it is that the box is on the target
+float64 unseen_s  # since the last sighting
+
+uint32 image_width
+uint32 image_height
