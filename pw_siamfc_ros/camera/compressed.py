@@ -1,0 +1,74 @@
+"""`sensor_msgs/CompressedImage`, as JPEG or PNG."""
+
+from __future__ import annotations
+
+import struct
+from typing import Any
+
+import cv2
+import numpy as np
+
+from pw_siamfc_ros.camera.encodings import ENCODINGS, check_size
+from pw_siamfc_ros.tracking.frame import Frame
+
+JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
+PNG_START, PNG_END = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"IEND"
+JPEG_FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+JPEG_SEGMENT_MARKERS = frozenset(range(0xC0, 0xFF)) - frozenset(range(0xD0, 0xDB))
+MAX_JPEG_SEGMENTS = 1024  # far more than a camera writes; bounds the time that a broken frame takes
+
+
+def compressed_size(image: Any) -> tuple[int, int]:
+    """Width and height from the file's header, so that a huge or cut picture is refused without decoding it."""
+    data = bytes(image.data)
+    try:
+        if data.startswith(JPEG_START):
+            offset = _find_jpeg_frame(data)
+            height, width = struct.unpack_from(">HH", data, offset + 5)
+            end = JPEG_END
+        elif data.startswith(PNG_START):
+            offset = len(PNG_START)
+            width, height = struct.unpack_from(">II", data, offset)
+            end = PNG_END
+        else:
+            raise ValueError(f"the {len(data)} bytes of a {image.format!r} image are neither JPEG nor PNG")
+    except struct.error:
+        raise ValueError(f"a compressed image of {len(data)} bytes ends inside its header") from None
+    check_size(width, height)
+    # The decoder would fill a JPEG's missing rows with grey, and the target would seem to vanish.
+    if data.rfind(end, offset) < 0:
+        raise ValueError(f"a compressed {width}x{height} image is cut short at {len(data)} bytes")
+    return width, height
+
+
+def decode_image(image: Any) -> Frame:
+    width, height = compressed_size(image)
+    pixels = cv2.imdecode(np.frombuffer(image.data, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise ValueError(f"a compressed {width}x{height} image of {len(image.data)} bytes does not decode")
+    pixels = np.atleast_3d(pixels)
+    # image_transport writes the format as "rgb8; jpeg compressed bgr8", and compresses a mosaic as if it were grey.
+    original = image.format.partition(";")[0]
+    if pixels.shape[2] > 1:
+        family = ("rgb" if "compressed rgb" in image.format else "bgr") + "a" * (pixels.shape[2] == 4)
+    elif original.startswith("bayer_") and original in ENCODINGS:
+        family = original.rstrip("168")
+    else:
+        family = "mono"
+    return ENCODINGS[f"{family}{8 * pixels.itemsize}"].view(pixels)
+
+
+def _find_jpeg_frame(data: bytes) -> int:
+    """Steps from segment to segment: a search for the marker could find an embedded thumbnail's."""
+    offset = len(JPEG_START)
+    for _ in range(MAX_JPEG_SEGMENTS):
+        lead, marker, length = struct.unpack_from(">BBH", data, offset)
+        if lead == marker == 0xFF:  # a fill byte
+            offset += 1
+        elif lead != 0xFF or marker not in JPEG_SEGMENT_MARKERS:
+            break
+        elif marker in JPEG_FRAME_MARKERS:
+            return offset
+        else:
+            offset += 2 + length
+    raise ValueError(f"a JPEG image's header is broken at byte {offset}")

@@ -1,0 +1,87 @@
+"""The encodings of `sensor_msgs/Image`, each as a view on the message's bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from pw_siamfc_ros.camera import yuv
+from pw_siamfc_ros.camera.bayer import DEMOSAIC, BayerFrame
+from pw_siamfc_ros.camera.packed import PackedFrame
+from pw_siamfc_ros.tracking.frame import Frame
+
+MAX_SIDE = 8192
+
+
+class Encoding(NamedTuple):
+    channels: int
+    bits: int
+    view: Callable[[np.ndarray], Frame]  # of rows x width x channels
+    cell: tuple[int, int] = (1, 1)  # the pixels, across and down, that share one U and V
+
+
+_PACKED = {
+    "mono": (1, cv2.COLOR_GRAY2BGR),
+    "bgr": (3, None),
+    "rgb": (3, cv2.COLOR_RGB2BGR),
+    "bgra": (4, cv2.COLOR_BGRA2BGR),
+    "rgba": (4, cv2.COLOR_RGBA2BGR),
+}
+ENCODINGS = {
+    **{
+        f"{name}{bits}": Encoding(channels, bits, partial(PackedFrame, to_bgr=to_bgr))
+        for name, (channels, to_bgr) in _PACKED.items()
+        for bits in (8, 16)
+    },
+    **{
+        f"bayer_{pattern}{bits}": Encoding(1, bits, partial(BayerFrame, pattern=pattern))
+        for pattern in DEMOSAIC
+        for bits in (8, 16)
+    },
+    **{order: Encoding(2, 8, partial(yuv.view_packed, order=order), (2, 1)) for order in ("uyvy", "yuyv")},
+    "nv12": Encoding(1, 8, partial(yuv.view_planar, order="uv"), (2, 2)),
+    "nv21": Encoding(1, 8, partial(yuv.view_planar, order="vu"), (2, 2)),
+}
+_ALIASES = {"yuv422": "uyvy", "yuv422_yuy2": "yuyv", "8UC1": "mono8", "8UC3": "bgr8", "16UC1": "mono16"}
+ENCODINGS |= {alias: ENCODINGS[name] for alias, name in _ALIASES.items()}
+
+
+def check_size(width: int, height: int) -> None:
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise ValueError(f"the image is {width}x{height}; each side must be from 1 to {MAX_SIDE} pixels")
+
+
+def view_image(image: Any) -> Frame:
+    """No pixel is read yet. ValueError names what is wrong with the message."""
+    encoding = ENCODINGS.get(image.encoding)
+    if encoding is None:
+        raise ValueError(f"encoding {image.encoding!r} is not one of {', '.join(ENCODINGS)}")
+    width, height, step, size = image.width, image.height, image.step, len(image.data)
+    check_size(width, height)
+    name = f"a {width}x{height} {image.encoding} image"
+    if width % encoding.cell[0] or height % encoding.cell[1]:
+        raise ValueError(f"{name} has an odd side, which its encoding does not allow")
+
+    rows = height
+    if encoding.cell[1] == 2:
+        rows += height // 2
+        # Some drivers overstate the step, to keep to the message's rule that size is step x height.
+        if size == step * height == width * rows:
+            step = width
+    sample_bytes = encoding.bits // 8
+    pixel_bytes = encoding.channels * sample_bytes
+    if step < width * pixel_bytes:
+        raise ValueError(f"{name} needs a step of {width * pixel_bytes} bytes or more, but its step is {step}")
+    if size < step * rows:
+        raise ValueError(f"{name} with step {step} needs {step * rows} bytes, but it has {size}")
+
+    dtype = np.dtype(f"{'>' if image.is_bigendian else '<'}u{sample_bytes}")
+    shape, strides = (rows, width, encoding.channels), (step, pixel_bytes, sample_bytes)
+    pixels = np.ndarray(shape, dtype, image.data, strides=strides)
+    if not (dtype.isnative and pixels.flags.aligned):  # OpenCV reads neither
+        pixels = pixels.astype(np.uint16)
+    return encoding.view(pixels)

@@ -1,0 +1,85 @@
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pw_siamfc_ros.media.scene import Scene
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
+AERIAL = Path(__file__).resolve().parents[2] / "shared" / "aerial"
+NAMESPACES = (f"uav{number}" for number in count())
+START_STAMPS_NS = count(10**12, 10**12)
+
+
+@pytest.fixture(scope="session")
+def aerial():
+    """A folder of real UAV sequences, which may not be distributed with the project."""
+    if not AERIAL.is_dir():
+        pytest.skip(f"no real UAV sequences in {AERIAL}")
+    return AERIAL
+
+
+@pytest.fixture(scope="session")
+def small_scene():
+    return Scene(320, 240, 90, vehicle_px=36)
+
+
+@pytest.fixture(scope="session")
+def ros():
+    pytest.importorskip("rclpy")
+    from rig.station import private_ros
+
+    with private_ros():
+        yield
+
+
+@pytest.fixture
+def new_station(ros):
+    """Makes stations, each in a namespace of its own unless it is given one."""
+    from rig.station import Station
+
+    with ExitStack() as stack:
+
+        def create(namespace=None):
+            station = Station(namespace or next(NAMESPACES))
+            stack.callback(station.destroy_node)
+            return station
+
+        yield create
+
+
+@pytest.fixture(scope="module")
+def node(ros):
+    """The installed tracker node with the shipped parameters, shared by a module's tests."""
+    from rig.programs import start_tracker
+
+    namespace = next(NAMESPACES)
+    with start_tracker(namespace) as program:
+        program.namespace = namespace
+        yield program
+        assert program.stop() == 0, program.log
+
+
+@pytest.fixture
+def station(node, new_station, small_scene):
+    """Connected to `node`, which has just seen the scene's first frame and has no track."""
+    station = new_station(node.namespace)
+    station.stamp_ns = next(START_STAMPS_NS)
+    station.open_camera()
+    station.stop_tracking()
+    station.connect(small_scene.frame(0))
+    return station
+
+
+@pytest.fixture
+def tracking(station, small_scene):
+    """`station`, with the scene's car as the target; `track_id` is that track's."""
+    station.track_id = station.init_target(small_scene.box(0)).track_id
+    return station
