@@ -1,0 +1,54 @@
+"""`target/bbox` and `target/status`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rclpy.node import Node
+from std_msgs.msg import Header
+
+from pw_siamfc_ros.msg import TrackedBox, TrackerStatus
+from pw_siamfc_ros.node.frame_buffer import Shot
+from pw_siamfc_ros.tracking import Box, Result, State
+
+# Reliable, which every subscriber can read. A slow one loses old messages and holds nothing up.
+OUTPUT_DEPTH = 10
+STATE_CODES = {state: getattr(TrackerStatus, state.name) for state in State}
+
+
+class TargetTopics:
+    def __init__(self, node: Node) -> None:
+        self._boxes = node.create_publisher(TrackedBox, "target/bbox", OUTPUT_DEPTH)
+        self._status = node.create_publisher(TrackerStatus, "target/status", OUTPUT_DEPTH)
+
+    def publish_sighting(self, shot: Shot, track_id: int, result: Result) -> None:
+        self._boxes.publish(TrackedBox(header=shot.message.header, **_shared_fields(shot, track_id, result)))
+
+    def publish_status(self, shot: Shot, track_id: int, result: Result | None) -> None:
+        status = TrackerStatus(header=shot.message.header, **_shared_fields(shot, track_id, result))
+        if result:
+            status.state, status.unseen_s = STATE_CODES[result.state], float(result.unseen_s)
+        self._status.publish(status)
+
+    def publish_no_image(self, header: Header, last: Shot | None, track_id: int, result: Result | None) -> None:
+        status = TrackerStatus(header=header, state=TrackerStatus.NO_IMAGE, **_shared_fields(last, track_id, result))
+        status.unseen_s = float(result.unseen_s) if result else 0.0
+        self._status.publish(status)
+
+
+def read_status(status: TrackerStatus) -> Result | None:
+    """The tracker's result for a frame, where the message holds one."""
+    state = next((state for state, code in STATE_CODES.items() if code == status.state), None)
+    box = Box(status.x, status.y, status.width, status.height)
+    return Result(box, status.score, state, status.unseen_s) if state else None
+
+
+def box_fields(box: Box) -> dict[str, float]:
+    """Messages take Python's own floats only."""
+    return dict(zip(Box._fields, map(float, box), strict=True))
+
+
+def _shared_fields(shot: Shot | None, track_id: int, result: Result | None) -> dict[str, Any]:
+    size = {"image_width": shot.size[0], "image_height": shot.size[1]} if shot else {}
+    target = {"score": float(result.score), **box_fields(result.box)} if result else {}
+    return {"track_id": track_id, **size, **target}

@@ -1,0 +1,20 @@
+"""An endless camera for measurements: frames made beforehand, so that sending one costs little."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import cycle
+
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.node.player_node import to_image
+from pw_siamfc_ros.tracking import Box
+
+
+def endless_film(width: int, height: int, frame_count: int = 90) -> Iterator[tuple[Image, Box]]:
+    """The synthetic scene, forth and back, with the true box. The caller sets the header."""
+    scene = Scene(width, height, frame_count)
+    shots = [(to_image(picture, Header()), scene.box(index)) for index, picture in enumerate(scene)]
+    return cycle(shots + shots[-2:0:-1])
