@@ -31,7 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="pw-siamfc", description="PW-SiamFC++, a visual tracker for drones.")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    # FFmpeg would print its own account of a bad video above ours.
+    # OpenCV and FFmpeg would print their own account of a bad file above ours.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     try:
         for name, summary in COMMANDS.items():

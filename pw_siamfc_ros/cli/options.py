@@ -5,14 +5,17 @@ from __future__ import annotations
 import argparse
 from collections.abc import Collection
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, TypeVar
 
 Declared = TypeVar("Declared")
 
 
-def add_settings(parser: argparse.ArgumentParser, settings_type: Any, *, without: Collection[str] = ()) -> None:
+def add_settings(
+    parser: argparse.ArgumentParser, settings_type: Any, *, title: str = "settings", without: Collection[str] = ()
+) -> None:
     """One option for each `declared.setting` of a dataclass, but those named in `without`."""
-    group = parser.add_argument_group("settings")
+    group = parser.add_argument_group(title)
     for declared in fields(settings_type):
         if declared.name in without:
             continue
@@ -40,3 +43,25 @@ def parse_box(text: str) -> tuple[float, float, float, float]:
     except ValueError:
         raise argparse.ArgumentTypeError(f"a box is four numbers, x,y,width,height, not {text!r}") from None
     return x, y, width, height
+
+
+def add_contenders(parser: argparse.ArgumentParser, default_models: str) -> None:
+    """Which of our models, and which peers, to compare."""
+    parser.add_argument(
+        "--models",
+        "--model",
+        nargs="*",
+        action="extend",
+        metavar="MODEL",
+        help=f"Our models, by name or path. Give none to leave ours out. (default: {default_models})",
+    )
+    parser.add_argument(
+        "--peers",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PEER",
+        help="Other trackers: kcf, csrt, opencv-nano, opencv-vit, and nanotrack-v2 and nanotrack-v3 on ONNX Runtime, "
+        "or with -openvino after their name.",
+    )
+    parser.add_argument("--peer-models", type=Path, metavar="FOLDER", help="Holds the peers' ONNX files.")

@@ -44,14 +44,7 @@ def _fill(index: sqlite3.Connection, path: Path) -> None:
     try:
         index.executemany("INSERT INTO images VALUES (?, ?)", files)
         index.executemany("INSERT INTO boxes VALUES (?, ?, ?, ?, ?)", boxes)
-    except (
-        ijson.JSONError,
-        sqlite3.IntegrityError,
-        sqlite3.ProgrammingError,
-        KeyError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except (ijson.JSONError, sqlite3.DatabaseError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is not in COCO's format: {error!r}") from None
 
 

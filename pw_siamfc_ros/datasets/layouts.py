@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from os.path import abspath
 from pathlib import Path
 
 from pw_siamfc_ros.datasets import folder, got10k, lasot, uav123, uavdt, visdrone
@@ -19,7 +18,7 @@ def find_sequences(path: str | Path) -> Iterator[Sequence]:
     """Read one at a time, in natural order, from `path` and up to `MAX_DEPTH` folders below it."""
     if not Path(path).is_dir():
         raise NotADirectoryError(f"{path} is not a folder")
-    sequences = _search(Path(abspath(path)), MAX_DEPTH)
+    sequences = _search(Path(path).resolve(), MAX_DEPTH)
     first = next(sequences, None)
     if first is None:
         raise ValueError(

@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.tracking.frame import Frame
 from pw_siamfc_ros.tracking.result import Result, State
 
 STATE_COLOURS = {State.TRACKING: (90, 230, 60), State.COASTING: (0, 190, 255), State.LOST: (70, 70, 255)}
@@ -23,3 +25,10 @@ def draw_result(bgr: np.ndarray, result: Result, scale: float = 1.0) -> None:
     x, y = max(0, min(left, width - label_width)), min(height, max(top - margin, label_height))
     cv2.rectangle(bgr, (x, y - label_height), (x + label_width, y), colour, cv2.FILLED)
     cv2.putText(bgr, label, (x + margin, y - margin), FONT, font_scale, (0, 0, 0), 1, cv2.LINE_AA)
+
+
+def annotate(frame: Frame, result: Result) -> np.ndarray:
+    """A BGR copy of the whole frame, with the result drawn on it."""
+    bgr = frame.sample(Box(0, 0, frame.width, frame.height), (frame.width, frame.height))
+    draw_result(bgr, result)
+    return bgr

@@ -1,0 +1,64 @@
+"""`pw-siamfc evaluate`."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import asdict
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pw_siamfc_ros.cli.options import add_contenders, add_settings, read_settings
+from pw_siamfc_ros.evaluation.settings import EvaluationSettings
+from pw_siamfc_ros.tracking.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="A data set, a folder of sequences, or one sequence.")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path("evaluation"), metavar="FOLDER",
+        help="For the report. Finished runs in it are reused. (default: evaluation)",
+    )  # fmt: skip
+    parser.add_argument("--sequences", nargs="+", default=["*"], metavar="NAME", help="Only these; * is a wildcard.")
+    add_contenders(parser, "default")
+    parser.add_argument(
+        "--results", nargs="+", action="extend", type=Path, default=[], metavar="FOLDER",
+        help="Also score another tracker's result files, one SEQUENCE.txt each.",
+    )  # fmt: skip
+    parser.add_argument("--no-plots", dest="plots", action="store_false", help="Do without matplotlib.")
+    add_settings(parser, EvaluationSettings, title="evaluation")
+    add_settings(parser, Settings, title="our tracker", without=("model",))
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from pw_siamfc_ros.datasets.layouts import find_sequences
+    from pw_siamfc_ros.evaluation.evaluate import evaluate
+    from pw_siamfc_ros.evaluation.own_model import own_models
+    from pw_siamfc_ros.evaluation.peers import Peer
+    from pw_siamfc_ros.evaluation.report import protocols_in, summary, write_report
+
+    if arguments.plots:  # a missing library should show before the work, not after
+        from pw_siamfc_ros.evaluation.plots import write_plots
+
+    settings = read_settings(arguments, EvaluationSettings)
+    ours = own_models(["default"] if arguments.models is None else arguments.models, read_settings(arguments, Settings))
+    peers = [Peer(name, arguments.peer_models) for name in arguments.peers]
+    if not (ours or peers or arguments.results):
+        raise ValueError("nothing to score: give --models, --peers or --results")
+    found = list(find_sequences(arguments.data))
+    for pattern in arguments.sequences:
+        if not any(fnmatchcase(each.name, pattern) for each in found):
+            raise ValueError(f"no sequence in {arguments.data} matches {pattern!r}; the first is {found[0].name!r}")
+    sequences = [each for each in found if any(fnmatchcase(each.name, pattern) for pattern in arguments.sequences)]
+
+    figures = evaluate(sequences, [*ours, *peers], arguments.output, settings, arguments.results)
+
+    about = {
+        "data": str(arguments.data),
+        "frames": {sequence.name: len(sequence) for sequence in sequences},
+        "settings": {model.name: asdict(model.settings) for model in ours},
+    }
+    write_report(figures, arguments.output, about)
+    for protocol in protocols_in(figures) if arguments.plots else ():
+        overall = {name: each.overall(protocol) for name, each in figures.items() if protocol in each.by_protocol}
+        write_plots(overall, protocol, arguments.output)
+    print(f"{summary(figures)}\n\nSequences: {len(sequences)}. The full report is {arguments.output / 'report.md'}")

@@ -1,0 +1,1 @@
+"""How precise, how trustworthy and how fast a tracker is."""

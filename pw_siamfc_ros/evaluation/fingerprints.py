@@ -1,0 +1,41 @@
+"""Digests of all that a result depends on, so that it is reused only while none of that has changed."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+from importlib.metadata import distributions
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pw_siamfc_ros.media.video import ImageFolder, Video, VideoFile
+
+
+def fingerprint(*parts: object) -> str:
+    """Of bytes, and of the `repr` of anything else. It includes the versions of NumPy and OpenCV."""
+    digest = hashlib.sha256()
+    for part in (np.__version__, cv2.__version__, *parts):
+        digest.update(hashlib.sha256(part if isinstance(part, bytes) else repr(part).encode()).digest())
+    return digest.hexdigest()[:32]
+
+
+def describe_code(*paths: str | Path) -> list[str]:
+    """Python files, without their comments and formatting."""
+    return [ast.dump(ast.parse(Path(path).read_bytes())) for path in paths]
+
+
+def describe_runtimes() -> list[str]:
+    return [f"{name} {found.version}" for name in ("onnxruntime", "openvino") for found in distributions(name=name)]
+
+
+def describe_video(video: Video) -> object:
+    """Files are known by name, size and time of change, since reading a data set twice would take minutes."""
+    if isinstance(video, VideoFile):
+        paths = [video.path]
+    elif isinstance(video, ImageFolder):
+        paths = [video.folder / name for name in video.names]
+    else:
+        return [fingerprint(frame.tobytes()) for frame in video]
+    return [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in paths]

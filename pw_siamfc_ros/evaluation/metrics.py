@@ -1,0 +1,58 @@
+"""Precision and AUC, as the got10k toolkit defines them for UAV123. Boxes are (n, 4) arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from pw_siamfc_ros.tracking.box import Box
+
+ERROR_THRESHOLDS_PX = np.arange(51)
+OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
+PRECISION_PX = 20
+ON_TARGET_OVERLAP = 0.5
+
+
+class Accuracy(NamedTuple):
+    precision_curve: np.ndarray  # the share of frames with a centre error of at most each of ERROR_THRESHOLDS_PX
+    success_curve: np.ndarray  # the share with an overlap above each of OVERLAP_THRESHOLDS
+
+    @property
+    def precision(self) -> float:
+        return float(self.precision_curve[PRECISION_PX])
+
+    @property
+    def auc(self) -> float:
+        return float(self.success_curve.mean())
+
+
+def overlaps(boxes: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Intersection over union, and 0 where either box is NaN."""
+    pairs = zip(np.nan_to_num(boxes).tolist(), np.nan_to_num(truth).tolist(), strict=True)
+    return np.array([min(Box(*box).overlap(Box(*true)), 1.0) for box, true in pairs])
+
+
+def centre_errors(boxes: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    difference = boxes - truth
+    return np.linalg.norm(difference[:, :2] + difference[:, 2:] / 2, axis=1)
+
+
+def accuracy(boxes: np.ndarray, truth: np.ndarray) -> Accuracy:
+    """Frames whose truth is NaN are left out. A NaN box on any other frame is a miss."""
+    visible = ~np.isnan(truth).any(axis=1)
+    boxes, truth = boxes[visible], truth[visible]
+    return Accuracy(
+        (centre_errors(boxes, truth)[:, None] <= ERROR_THRESHOLDS_PX).mean(axis=0),
+        (overlaps(boxes, truth)[:, None] > OVERLAP_THRESHOLDS).mean(axis=0),
+    )
+
+
+def mean_accuracy(of_runs: Iterable[Accuracy]) -> Accuracy:
+    """Each run counts the same, however long it is."""
+    return Accuracy(*(np.mean(curves, axis=0) for curves in zip(*of_runs, strict=True)))
+
+
+def share(flags: np.ndarray | list[bool]) -> float | None:
+    return float(np.mean(flags)) if len(flags) else None

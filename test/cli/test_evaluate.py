@@ -1,0 +1,109 @@
+import json
+import os
+import shutil
+
+import cv2
+import pytest
+
+from pw_siamfc_ros.cli.main import main
+from pw_siamfc_ros.datasets.box_files import format_boxes
+from pw_siamfc_ros.evaluation.evaluate import score_models
+from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.media.video import VideoWriter
+from pw_siamfc_ros.tracking import Tracker
+
+QUICK = ("--protocol", "one-pass", "--no-scene-cuts", "--no-plots")
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    root = tmp_path_factory.mktemp("data")
+    for seed, name in enumerate(("farm", "field")):
+        scene = Scene(320, 240, 16, seed=seed, vehicle_px=36)
+        with VideoWriter(root / name / "video.mp4", fps=6) as writer:
+            for frame in scene:
+                writer.write(frame)
+        (root / name / "groundtruth.txt").write_bytes(format_boxes(scene.boxes))
+    return root
+
+
+def evaluate(data, output, *options):
+    assert main(["evaluate", str(data), "-o", str(output), "--jobs", "1", *map(str, options)]) == 0
+    return json.loads((output / "report.json").read_text())["trackers"]
+
+
+def kept_runs(output):
+    return {(path, path.stat().st_ino) for path in (output / "runs").rglob("*.npy")}
+
+
+def test_reports_accuracy_trust_and_cuts_beside_a_peer(data, tmp_path, capsys):
+    report = evaluate(data, tmp_path, "--peers", "kcf")
+    ours = report["default"]
+    assert ours["four-starts"]["precision"] == ours["one-pass"]["sequences"]["farm"]["precision"] == 1
+    assert ours["trust"]["wrong_while_tracking"] == 0
+    assert ours["scene_cuts"]["cuts"] == 2
+    assert report["kcf"].keys() == {"four-starts", "one-pass", "trust"}
+    assert "| default | 100.0 / " in capsys.readouterr().out
+    assert "| field " in (tmp_path / "report.md").read_text()
+    assert len((tmp_path / "sequences.csv").read_text().splitlines()) == 1 + 2 * 2 * 2
+    assert [cv2.imread(str(plot)).std() > 0 for plot in tmp_path.glob("*.png")] == [True] * 4
+
+
+def test_result_files_score_as_the_runs_that_wrote_them(data, tmp_path, capsys):
+    ran = evaluate(data, tmp_path / "a", "--no-scene-cuts", "--no-plots")["default"]
+    theirs = shutil.copytree(tmp_path / "a" / "results" / "default", tmp_path / "theirs")
+    read = evaluate(data, tmp_path / "b", "--models", "--results", theirs, "--no-plots")["theirs"]
+    for protocol in ("one-pass", "four-starts"):
+        assert read[protocol]["auc"] == pytest.approx(ran[protocol]["auc"], abs=0.001)
+    shutil.rmtree(theirs / "last-backward")
+    assert evaluate(data, tmp_path / "b", "--models", "--results", theirs, "--no-plots")["theirs"].keys() == {
+        "one-pass"
+    }
+    (theirs / "farm.txt").write_text("1,2,3,4")
+    assert main(["evaluate", str(data), "-o", str(tmp_path / "b"), "--results", str(theirs), *QUICK]) == 1
+    assert "farm.txt has 1 boxes for 16 frames" in capsys.readouterr().err
+
+
+def test_parallel_equals_serial(data, tmp_path):
+    assert evaluate(data, tmp_path / "a", *QUICK) == evaluate(data, tmp_path / "b", *QUICK, "--jobs", 2)
+
+
+def test_resumes_with_only_the_missing_runs(data, tmp_path):
+    whole = evaluate(data, tmp_path, *QUICK)
+    (missing, _), kept = sorted(kept_runs(tmp_path))
+    missing.unlink()
+    assert evaluate(data, tmp_path, *QUICK) == whole
+    assert kept in kept_runs(tmp_path)
+
+
+def test_never_reuses_runs_of_another_model_setting_or_video(data, tmp_path):
+    clip, model = shutil.copytree(data / "farm", tmp_path / "farm"), tmp_path / "mine.model"
+
+    def count_runs(*options):
+        evaluate(clip, tmp_path / "out", *QUICK, "--models", model, *options)
+        return len(kept_runs(tmp_path / "out"))
+
+    shutil.copy(Tracker().model.path, model)
+    assert (count_runs(), count_runs(), count_runs("--engine", "onnxruntime")) == (1, 1, 2)
+    os.utime(clip / "video.mp4", (0, 0))
+    assert count_runs() == 3
+    shutil.copy(Tracker(model="alexnet-0.4w").model.path, model)
+    assert count_runs() == 4
+
+
+def test_the_python_entry_point_gives_the_commands_figures(data, tmp_path):
+    (scored,) = score_models(["default"], data, protocol="one-pass", jobs=1)
+    assert scored.auc == evaluate(data, tmp_path, *QUICK)["default"]["one-pass"]["auc"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--sequences", "city*"], "matches 'city*'"),
+        (["--models"], "nothing to score"),
+        (["--peers", "kcf", "kcf"], "both"),
+    ],
+)
+def test_bad_choices_are_named(data, tmp_path, capsys, options, cause):
+    assert main(["evaluate", str(data), "-o", str(tmp_path), *QUICK, *options]) == 1
+    assert cause in capsys.readouterr().err

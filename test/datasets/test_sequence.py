@@ -1,0 +1,55 @@
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pw_siamfc_ros.datasets.layouts import find_sequences
+from pw_siamfc_ros.datasets.sequence import Sequence
+from pw_siamfc_ros.media.video import VideoFile, VideoWriter, open_video
+
+FRAME_BYTES = 320 * 240 * 3
+
+
+@pytest.fixture(scope="module")
+def sequence(tmp_path_factory, small_scene):
+    path = tmp_path_factory.mktemp("sequence") / "video.mp4"
+    with VideoWriter(path, 30) as writer:
+        for frame in small_scene:
+            writer.write(frame)
+    return Sequence("scene", open_video(path), small_scene.boxes)
+
+
+@pytest.mark.parametrize("start", [0, 1, 12, 89])
+def test_backward_is_forward_reversed(sequence, start):
+    backward = list(sequence.frames_backward(start, buffer_bytes=7 * FRAME_BYTES))
+    assert np.array_equal(backward, list(sequence.frames())[start::-1])
+
+
+def test_backward_holds_only_its_buffer(sequence):
+    tracemalloc.start()
+    count = sum(1 for _ in sequence.frames_backward(89, buffer_bytes=8 * FRAME_BYTES))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 90
+    assert peak < 13 * FRAME_BYTES
+
+
+def test_a_seek_that_lands_elsewhere_is_noticed(sequence):
+    class Drifting(VideoFile):
+        def frames(self, start=0):
+            return super().frames(start + start // 20)
+
+    drifting = replace(sequence, video=Drifting(**vars(sequence.video)))
+    with pytest.raises(ValueError, match="constant frame rate"):
+        list(drifting.frames_backward(50, buffer_bytes=7 * FRAME_BYTES))
+
+
+def test_a_video_that_ends_early_is_an_error(sequence):
+    with pytest.raises(ValueError, match="ends before frame 91"):
+        list(replace(sequence, boxes=np.ones((91, 4))).frames())
+
+
+def test_seeking_in_real_h264_is_exact(aerial):
+    (clip,) = find_sequences(aerial / "uavdt_S0601")
+    assert np.array_equal(clip.frame(30), next(frame for index, frame in enumerate(clip.frames()) if index == 30))
