@@ -8,6 +8,8 @@ from pathlib import Path
 from pw_siamfc_ros import tracking
 from pw_siamfc_ros.evaluation.fingerprints import describe_code, describe_runtimes, fingerprint
 from pw_siamfc_ros.tracking import Settings, Tracker
+from pw_siamfc_ros.tracking.engines import choose_engine
+from pw_siamfc_ros.tracking.model_file import find_model
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,9 @@ class OwnModel:
         return Tracker(**asdict(self.settings))
 
     def fingerprint(self) -> str:
-        tracker = self.build()
         code = describe_code(*sorted(Path(tracking.__file__).parent.rglob("*.py")))
-        weights = Path(tracker.model.path).read_bytes()
-        return fingerprint(self.settings, tracker.engine, code, describe_runtimes(), weights)
+        weights = find_model(self.settings.model).read_bytes()
+        return fingerprint(self.settings, choose_engine(self.settings.engine), code, describe_runtimes(), weights)
 
 
 def own_models(models: list[str], settings: Settings) -> list[OwnModel]:

@@ -8,7 +8,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from pathlib import Path
 from typing import TypeAlias
 
@@ -72,6 +72,8 @@ def _run_in_workers(pending: dict[Trial, Wanted], jobs: int) -> Iterator[int]:
         longest_first = sorted(pending, key=lambda trial: -len(trial.indices))
         for future in as_completed([pool.submit(_run_in_worker, trial, pending[trial]) for trial in longest_first]):
             yield future.result()
+    except BrokenExecutor as error:
+        raise OSError("a worker was killed, perhaps for lack of memory: resume with fewer jobs") from error
     finally:
         pool.shutdown(cancel_futures=True)
 

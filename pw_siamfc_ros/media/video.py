@@ -117,7 +117,8 @@ def _natural_order(name: str) -> tuple[list[int | str], str]:
 def _open_capture(path: Path) -> cv2.VideoCapture:
     # FFmpeg takes a relative name with a colon, such as a time of day, for a URL.
     capture = cv2.VideoCapture(str(path.absolute()))
-    if not capture.isOpened():
+    # It also plays a text file, as ANSI art.
+    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi"):
         raise ValueError(f"{path} cannot be read as a video")
     return capture
 

@@ -35,9 +35,10 @@ def test_bad_input_is_named(tmp_path):
         open_video(tmp_path)
     with pytest.raises(FileNotFoundError, match="missing"):
         open_video(tmp_path / "missing.mp4")
-    (tmp_path / "text.mp4").write_text("not a video")
-    with pytest.raises(ValueError, match="cannot be read as a video"):
-        open_video(tmp_path / "text.mp4")
+    for name in ("text.mp4", "groundtruth.txt"):
+        (tmp_path / name).write_text("1,2,3,4\n" * 200)
+        with pytest.raises(ValueError, match="cannot be read as a video"):
+            open_video(tmp_path / name)
     (tmp_path / "1.jpg").touch()
     with pytest.raises(ValueError, match=r"1\.jpg cannot be read"):
         list(open_video(tmp_path))
