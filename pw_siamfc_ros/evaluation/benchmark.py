@@ -67,8 +67,8 @@ def time_against_eager(model: str, checkpoint: Path, clip: Clip, settings: Bench
     from pw_siamfc_ros.evaluation.eager import EagerNetwork
 
     tracker, short = Tracker(model=model), clip._replace(frames=clip.frames[:21])
-    cases = {"exported": (tracker, short), "eager": (EagerNetwork(checkpoint), short)}
-    exported, eager = (timing.median_ms for timing in time_in_turn(cases, settings.rounds).values())
+    timings = time_in_turn({"exported": (tracker, short), "eager": (EagerNetwork(checkpoint), short)}, settings.rounds)
+    exported, eager = (timing.median_ms for timing in timings.values())
     what = f"{model} on {tracker.engine} ({1000 / exported:.0f} FPS)"
     return Ratio(what, exported, "its network alone in PyTorch eager", eager)
 

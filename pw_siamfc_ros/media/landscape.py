@@ -88,6 +88,6 @@ def _mottling(random: np.random.Generator) -> np.ndarray:
     """Brightness that varies at every scale, around 128."""
     noise: np.ndarray = np.zeros((1, 1), np.float32)
     for side, strength in ((16, 6), (64, 4), (256, 3), (SIDE // 2, 5)):
-        noise = cv2.resize(noise, (side, side), interpolation=cv2.INTER_CUBIC)
-        noise += strength * random.standard_normal((side, side), np.float32)
+        coarser = cv2.resize(noise, (side, side), interpolation=cv2.INTER_CUBIC)
+        noise = coarser + strength * random.standard_normal((side, side), np.float32)
     return cv2.cvtColor(cv2.resize(cv2.convertScaleAbs(noise + 128), (SIDE, SIDE)), cv2.COLOR_GRAY2BGR)

@@ -29,11 +29,11 @@ def test_boxes_are_grouped_by_image_without_crowds_or_empty_ones(tmp_path):
 
 
 def test_the_file_is_never_held_whole(tmp_path):
-    images = [{"id": number, "file_name": f"{number}.jpg"} for number in range(8000)]
-    labels = [{"image_id": number, "bbox": [1, 2, 3, 4], "note": "x" * 500} for number in range(8000)]
+    images = [{"id": number, "file_name": f"{number}.jpg"} for number in range(10)]
+    labels = [{"image_id": number % 10, "bbox": [1, 2, 3, 4], "note": "x" * 1000} for number in range(8000)]
     (path := tmp_path / "big.json").write_text(json.dumps({"images": images, "annotations": labels}))
     tracemalloc.start()
-    count = sum(1 for _ in read_coco(path, tmp_path))
+    count = sum(len(boxes) for _, boxes in read_coco(path, tmp_path))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 8000
