@@ -17,7 +17,9 @@ enter_venv() {
     "${2:-python3}" -m venv "${options[@]}" "$venv"
     touch "$venv/COLCON_IGNORE"
   fi
-  export PATH=$venv/bin:$PATH
+  # Python compiles what it imports, once; pip would compile all of torch.
+  unset PYTHONDONTWRITEBYTECODE
+  export PATH=$venv/bin:$PATH PYTHONPYCACHEPREFIX=$venv/bytecode
 }
 
 # pip_install ARGUMENTS...: does nothing if these were installed before and no requirement has changed.

@@ -57,6 +57,12 @@ def check_size(width: int, height: int) -> None:
 
 def view_image(image: Any) -> Frame:
     """No pixel is read yet. ValueError names what is wrong with the message."""
+    pixels = image_pixels(image)
+    return ENCODINGS[image.encoding].view(pixels)
+
+
+def image_pixels(image: Any) -> np.ndarray:
+    """The message's samples as rows x width x channels."""
     encoding = ENCODINGS.get(image.encoding)
     if encoding is None:
         raise ValueError(f"encoding {image.encoding!r} is not one of {', '.join(ENCODINGS)}")
@@ -82,6 +88,5 @@ def view_image(image: Any) -> Frame:
     dtype = np.dtype(f"{'>' if image.is_bigendian else '<'}u{sample_bytes}")
     shape, strides = (rows, width, encoding.channels), (step, pixel_bytes, sample_bytes)
     pixels = np.ndarray(shape, dtype, image.data, strides=strides)
-    if not (dtype.isnative and pixels.flags.aligned):  # OpenCV reads neither
-        pixels = pixels.astype(np.uint16)
-    return encoding.view(pixels)
+    # OpenCV reads neither the other byte order nor an odd step.
+    return pixels if dtype.isnative and pixels.flags.aligned else pixels.astype(np.uint16)

@@ -44,3 +44,9 @@ def view_planar(pixels: np.ndarray, order: str) -> YuvFrame:
     height = len(pixels) * 2 // 3
     pairs = pixels[height:].reshape(height // 2, -1, 2)
     return YuvFrame(pixels[:height], 0, pairs, order.index("u"), order.index("v"))
+
+
+def view_i420(pixels: np.ndarray) -> YuvFrame:
+    """4:2:0 as OpenCV writes it: the rows of Y, then all of U, then all of V."""
+    height = len(pixels) * 2 // 3
+    return YuvFrame(pixels[:height], 0, cv2.merge(list(pixels[height:].reshape(2, height // 2, -1))), 0, 1)

@@ -6,13 +6,12 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 from vision_msgs.msg import Detection2D, Detection2DArray, ObjectHypothesisWithPose
 
-from pw_siamfc_ros.node.target_topics import OUTPUT_DEPTH
 from pw_siamfc_ros.tracking import Result
 
 
 class Detections:
     def __init__(self, node: Node) -> None:
-        self._publisher = node.create_publisher(Detection2DArray, "target/detections", OUTPUT_DEPTH)
+        self._publisher = node.create_publisher(Detection2DArray, "target/detections", 10)
 
     def publish(self, header: Header, track_id: int, sighting: Result | None) -> None:
         if not self._publisher.get_subscription_count():

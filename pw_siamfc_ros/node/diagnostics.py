@@ -8,8 +8,6 @@ from statistics import median
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from pw_siamfc_ros.node.target_topics import OUTPUT_DEPTH
-
 PERIOD_S = 1.0
 COUNTS = ("received_frames", "processed_frames", "skipped_frames", "bad_frames")
 
@@ -17,7 +15,7 @@ COUNTS = ("received_frames", "processed_frames", "skipped_frames", "bad_frames")
 class Diagnostics:
     def __init__(self, node: Node, image_topic: str) -> None:
         self._node, self._image_topic = node, image_topic
-        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", OUTPUT_DEPTH)
+        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.counts = dict.fromkeys(COUNTS, 0)
         self._begin_period()
 

@@ -3,29 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
 from itertools import islice, takewhile
-from typing import Any
 
 from pw_siamfc_ros.camera.clock import format_stamp
+from pw_siamfc_ros.node.shot import Shot
 
-MESSAGE_OVERHEAD_BYTES = 1000
 STAMP_TOLERANCE_NS = 1_000_000  # a link may carry stamps as milliseconds, or as floats
-
-
-@dataclass(eq=False)
-class Shot:
-    """One image message, checked but not decoded."""
-
-    message: Any
-    size: tuple[int, int]
-    stamp_ns: int
-    time_s: float
-    on_show: bool = False  # an operator may be looking at it
-
-    @property
-    def byte_count(self) -> int:
-        return len(self.message.data) + MESSAGE_OVERHEAD_BYTES
 
 
 class FrameBuffer:
@@ -33,16 +16,26 @@ class FrameBuffer:
 
     def __init__(self) -> None:
         self._shots: deque[Shot] = deque()
+        self._unshrunk: deque[Shot] = deque()
         self.byte_count = 0
 
     @property
     def newest(self) -> Shot | None:
         return self._shots[-1] if self._shots else None
 
-    def add(self, shot: Shot, max_bytes: int, max_age_s: float) -> None:
+    def add(self, shot: Shot) -> None:
         self._shots.append(shot)
+        self._unshrunk.append(shot)
         self.byte_count += shot.byte_count
-        while shot.time_s - self._shots[0].time_s > max_age_s:
+
+    def trim(self, max_bytes: int, max_age_s: float) -> None:
+        """Apart from `add`, so that the newest frame's box need not wait for it."""
+        while len(self._unshrunk) > 1:
+            shot = self._unshrunk.popleft()
+            self.byte_count -= shot.byte_count
+            shot.shrink()
+            self.byte_count += shot.byte_count
+        while self._shots and self._shots[-1].time_s - self._shots[0].time_s > max_age_s:
             self._drop(0)
         while self.byte_count > max_bytes and len(self._shots) > 1:
             spared = list(takewhile(lambda old: old.on_show, self._shots))

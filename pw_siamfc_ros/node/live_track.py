@@ -9,8 +9,9 @@ from typing import Any
 
 from pw_siamfc_ros.camera.clock import FrameClock, format_stamp, to_ns
 from pw_siamfc_ros.camera.messages import read_frame, read_size
-from pw_siamfc_ros.node.frame_buffer import FrameBuffer, Shot
+from pw_siamfc_ros.node.frame_buffer import FrameBuffer
 from pw_siamfc_ros.node.settings import NodeSettings
+from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.tracking import Box, Result, State, Tracker
 
 
@@ -34,13 +35,13 @@ class LiveTrack:
             self._warn(discontinuity + (f"; track {self.track_id} ends" if self.result else ""))
             self.buffer = FrameBuffer()
             self.stop()
-        shot = Shot(message, size, stamp_ns, self._clock.advance(stamp_ns, arrival_ns))
-        self.buffer.add(shot, self.settings.buffer_mb * 10**6, self.settings.buffer_s)
+        shot = Shot(message, size, self._clock.advance(stamp_ns, arrival_ns))
+        self.buffer.add(shot)
         return shot
 
     def update(self, shot: Shot) -> None:
         if self.result:
-            self.result = self.tracker.update(read_frame(shot.message), time_s=shot.time_s)
+            self.result = self.tracker.update(shot.read(), time_s=shot.time_s)
 
     def start(self, box: Box, stamp_ns: int = 0, normalized: bool = False) -> Result:
         """Starts on the frame with that stamp, and catches up to the newest."""
@@ -48,7 +49,7 @@ class LiveTrack:
         if normalized:
             width, height = first.size
             box = Box(box.x * width, box.y * height, box.width * width, box.height * height)
-        self.tracker.init(read_frame(first.message), box, time_s=first.time_s)
+        self.tracker.init(first.read(), box, time_s=first.time_s)
         self._tracks_started += 1
         self.result = Result(box, 1.0, State.TRACKING, 0.0)
         stride = ceil(len(later) / self.settings.catch_up_frames) or 1

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from rclpy.subscription import Subscription
 
-DEPTH = 3
+DEPTH = 2  # each is a whole frame of memory inside DDS
+
+
+class NoExecutor(ReentrantCallbackGroup):
+    def can_execute(self, entity: Any) -> bool:
+        return False
 
 
 class MatchedSubscription:
     """Neither fixed QoS works: reliable hears no best-effort camera, and best-effort loses most large frames.
 
-    `on_messages` gets all that were waiting, oldest first, and how many before them were lost.
-    Call `match` a few times a second.
+    Call `match` a few times a second. `serve` gives `on_messages` all that are waiting, oldest first, and how many
+    before them were lost. No executor does that: it would hand over the oldest message, and only that one.
     """
 
     def __init__(
@@ -26,7 +33,7 @@ class MatchedSubscription:
         self._types = {f"sensor_msgs/msg/{kind.__name__}": kind for kind in types}
         self.topic_name = node.resolve_topic_name(topic)
         self._publishers: list[Any] = []
-        self._subscription: Any = None
+        self.subscription: Any = None
         self._offer: tuple[type, QoSProfile] | None = None
         self._last_number: int | None = None
         self.match()
@@ -36,14 +43,28 @@ class MatchedSubscription:
         offer = self._common_offer()
         if offer is None or offer == self._offer:
             return
-        if self._subscription:
-            self._node.destroy_subscription(self._subscription)
+        if self.subscription:
+            self._node.destroy_subscription(self.subscription)
         kind, qos = self._offer = offer
-        # Humble passes no message info.
-        callback = self._take if hasattr(Subscription, "CallbackType") else lambda message: self._take(message, {})
-        self._subscription = self._node.create_subscription(kind, self._topic, callback, qos)
+        self.subscription = self._node.create_subscription(
+            kind, self._topic, lambda _: None, qos, callback_group=NoExecutor()
+        )
         self._last_number = None
         self._node.get_logger().info(f"Reading {kind.__name__} from {self.topic_name}, {qos.reliability.short_key}")
+
+    def serve(self) -> None:
+        if not self.subscription:
+            return
+        with self.subscription.handle:
+            take = partial(self.subscription.handle.take_message, self.subscription.msg_type, False)
+            taken = list(islice(iter(take, None), DEPTH))
+        if not taken:
+            return
+        # Humble does not number messages.
+        number = taken[-1][1].get("publication_sequence_number") if len(self._publishers) == 1 else None
+        lost = max(number - self._last_number - len(taken), 0) if number and self._last_number else 0
+        self._last_number = number
+        self._on_messages([message for message, _info in taken], lost)
 
     def explain_silence(self) -> str:
         offer = self._common_offer()
@@ -67,15 +88,3 @@ class MatchedSubscription:
             reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
             durability=DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE,
         )
-
-    def _take(self, message: Any, info: Any) -> None:
-        # The executor hands over the oldest message. Taking the rest here lets the caller go straight to the newest.
-        messages, subscription = [message], self._subscription
-        with subscription.handle:
-            while len(messages) <= DEPTH and (taken := subscription.handle.take_message(subscription.msg_type, False)):
-                messages.append(taken[0])
-                info = taken[1]
-        number = info.get("publication_sequence_number") if len(self._publishers) == 1 else None
-        lost = max(number - self._last_number - len(messages), 0) if number and self._last_number else 0
-        self._last_number = number
-        self._on_messages(messages, lost)

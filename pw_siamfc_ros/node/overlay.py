@@ -9,10 +9,9 @@ import cv2
 from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage
 
-from pw_siamfc_ros.camera.messages import read_frame
 from pw_siamfc_ros.camera.preview import preview
-from pw_siamfc_ros.node.frame_buffer import Shot
 from pw_siamfc_ros.node.settings import NodeSettings
+from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.tracking import Result
 
 
@@ -25,10 +24,8 @@ class Overlay:
         # The slack keeps a frame that is due, give or take jitter, from being passed over.
         if shot.time_s - self._last_s < 0.95 / settings.overlay_rate_hz or not self._publisher.get_subscription_count():
             return
-        picture = preview(read_frame(shot.message), result, (settings.overlay_width, shot.size[1]))
+        picture = preview(shot.read(), result, (settings.overlay_width, shot.size[1]))
         jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, settings.overlay_quality])[1]
         data = array("B", jpeg.tobytes())
-        self._publisher.publish(
-            CompressedImage(header=shot.message.header, format="bgr8; jpeg compressed bgr8", data=data)
-        )
+        self._publisher.publish(CompressedImage(header=shot.header, format="bgr8; jpeg compressed bgr8", data=data))
         self._last_s, shot.on_show = shot.time_s, True

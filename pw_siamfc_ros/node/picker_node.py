@@ -30,7 +30,7 @@ class PickerNode(Node):
     def __init__(self) -> None:
         super().__init__("picker")
         self._window = PickerWindow(self._on_press, self._on_box, lambda: self._call(self._stop, Trigger.Request()))
-        self._camera = MatchedSubscription(self, "camera/image_raw", [Image, CompressedImage], self._on_images)
+        self.camera = MatchedSubscription(self, "camera/image_raw", [Image, CompressedImage], self._on_images)
         self.create_subscription(TrackerStatus, "target/status", self._on_status, qos_profile_sensor_data)
         self._keep = self.create_publisher(Time, "keep_frame", 10)
         self._init = self.create_client(InitTarget, "init_target")
@@ -66,7 +66,7 @@ class PickerNode(Node):
         status, result = self._status, None
         # The overlay has the track drawn on it already.
         is_fresh = time.monotonic() - self._status_s < STALE_S
-        if status and is_fresh and not self._camera.topic_name.endswith("/overlay/compressed"):
+        if status and is_fresh and not self.camera.topic_name.endswith("/overlay/compressed"):
             result = read_status(status)
             if result:
                 result = result._replace(box=Box(*(value * frame.width / status.image_width for value in result.box)))
@@ -74,11 +74,11 @@ class PickerNode(Node):
         self._shown = self._newest
 
     def _on_tick(self) -> None:
-        self._camera.match()
+        self.camera.match()
         if self._window.is_dragging:  # the tracker needs a few frames to catch up through
             self._keep.publish(self._newest.header.stamp)
         is_silent = time.monotonic() - self._image_s > STALE_S
-        headline = f"No image on {self._camera.topic_name}: {self._camera.explain_silence()}" if is_silent else HELP
+        headline = f"No image on {self.camera.topic_name}: {self.camera.explain_silence()}" if is_silent else HELP
         self._window.say(f"{headline}\n{self._answer}")
 
     def _on_press(self) -> None:

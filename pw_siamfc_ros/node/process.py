@@ -11,11 +11,11 @@ from pathlib import Path
 from threading import Event
 
 import rclpy
-from rclpy.clock import Clock, ClockType
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+from pw_siamfc_ros.node.spinner import Spinner
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def run_node(node_class: str) -> None:
@@ -37,18 +37,15 @@ def run_node(node_class: str) -> None:
     except (ValueError, OSError) as error:
         rclpy.shutdown()
         sys.exit(f"{Path(sys.argv[0]).name} cannot start: {error}")
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
-    # Python sees a signal only when the executor wakes.
-    node.create_timer(0.5, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    spinner = Spinner(node)
     try:
         while not stopping.is_set():
-            executor.spin_once()
+            spinner.spin_once()
     finally:
         # Ctrl-C under ros2 launch comes twice, and Python puts the default handlers back as it exits.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
-        executor.shutdown()
+        spinner.executor.shutdown()
         node.destroy_node()
         rclpy.shutdown()
 
@@ -58,3 +55,4 @@ def keep_freed_memory() -> None:
     libc = ctypes.CDLL(None)
     libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
     libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
+    libc.mallopt(M_ARENA_MAX, 1)  # so that what one thread has freed serves the others

@@ -8,24 +8,22 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from pw_siamfc_ros.msg import TrackedBox, TrackerStatus
-from pw_siamfc_ros.node.frame_buffer import Shot
+from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.tracking import Box, Result, State
 
-# Reliable, which every subscriber can read. A slow one loses old messages and holds nothing up.
-OUTPUT_DEPTH = 10
 STATE_CODES = {state: getattr(TrackerStatus, state.name) for state in State}
 
 
 class TargetTopics:
     def __init__(self, node: Node) -> None:
-        self._boxes = node.create_publisher(TrackedBox, "target/bbox", OUTPUT_DEPTH)
-        self._status = node.create_publisher(TrackerStatus, "target/status", OUTPUT_DEPTH)
+        self._boxes = node.create_publisher(TrackedBox, "target/bbox", 10)
+        self._status = node.create_publisher(TrackerStatus, "target/status", 10)
 
     def publish_sighting(self, shot: Shot, track_id: int, result: Result) -> None:
-        self._boxes.publish(TrackedBox(header=shot.message.header, **_shared_fields(shot, track_id, result)))
+        self._boxes.publish(TrackedBox(header=shot.header, **_shared_fields(shot, track_id, result)))
 
     def publish_status(self, shot: Shot, track_id: int, result: Result | None) -> None:
-        status = TrackerStatus(header=shot.message.header, **_shared_fields(shot, track_id, result))
+        status = TrackerStatus(header=shot.header, **_shared_fields(shot, track_id, result))
         if result:
             status.state, status.unseen_s = STATE_CODES[result.state], float(result.unseen_s)
         self._status.publish(status)

@@ -18,12 +18,12 @@ from std_srvs.srv import Trigger
 from pw_siamfc_ros.camera.clock import to_ns
 from pw_siamfc_ros.node.bearing import Bearing
 from pw_siamfc_ros.node.diagnostics import Diagnostics
-from pw_siamfc_ros.node.frame_buffer import Shot
 from pw_siamfc_ros.node.live_track import LiveTrack
 from pw_siamfc_ros.node.matched_subscription import MatchedSubscription
 from pw_siamfc_ros.node.overlay import Overlay
 from pw_siamfc_ros.node.parameters import Parameters
 from pw_siamfc_ros.node.settings import START_UP_ONLY, NodeSettings
+from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.node.target_topics import TargetTopics
 from pw_siamfc_ros.node.throttle import Throttle
 from pw_siamfc_ros.srv import InitTarget
@@ -40,10 +40,10 @@ class TrackerNode(Node):
         tracker = Tracker(**asdict(self._settings[Settings]))
         self._track = LiveTrack(tracker, self._settings[NodeSettings], self._warn)
 
-        self._camera = MatchedSubscription(self, "camera/image_raw", [Image, CompressedImage], self._on_images)
+        self.camera = MatchedSubscription(self, "camera/image_raw", [Image, CompressedImage], self._on_images)
         self._topics, self._overlay = TargetTopics(self), Overlay(self)
-        self._bearing = Bearing(self, self._camera.topic_name, self._warn)
-        self._diagnostics = Diagnostics(self, self._camera.topic_name)
+        self._bearing = Bearing(self, self.camera.topic_name, self._warn)
+        self._diagnostics = Diagnostics(self, self.camera.topic_name)
         self._detections = None
         if find_spec("vision_msgs"):
             from pw_siamfc_ros.node.detections import Detections
@@ -69,9 +69,10 @@ class TrackerNode(Node):
             self._process(shots[-1], received_s)
         except ValueError as error:
             self._drop(error)
-            return
-        counts["processed_frames"] += 1
-        self._last_image_s = received_s
+        else:
+            counts["processed_frames"] += 1
+            self._last_image_s = received_s
+        self._track.buffer.trim(self._track.settings.buffer_mb * 10**6, self._track.settings.buffer_s)
 
     def _receive(self, message: Any) -> Shot | None:
         clock = self.get_clock()
@@ -96,7 +97,7 @@ class TrackerNode(Node):
         if result:
             self._diagnostics.record_time("update", updated_s - began_s)
         if self._detections:
-            self._detections.publish(shot.message.header, track_id, sighting)
+            self._detections.publish(shot.header, track_id, sighting)
         self._topics.publish_status(shot, track_id, result)
         self._overlay.publish(shot, result, self._track.settings)
 
@@ -131,13 +132,13 @@ class TrackerNode(Node):
         self._track.tracker.settings, self._track.settings = self._settings[Settings], self._settings[NodeSettings]
 
     def _on_tick(self) -> None:
-        self._camera.match()
-        self._bearing.subscription.match()
+        self.camera.match()
+        self._bearing.calibration.match()
         track, error = self._track, None
         silence_s = time.monotonic() - self._last_image_s
         if silence_s > track.settings.image_timeout_s:
             error = (
-                f"No usable image on {self._camera.topic_name} for {silence_s:.0f} s: {self._camera.explain_silence()}"
+                f"No usable image on {self.camera.topic_name} for {silence_s:.0f} s: {self.camera.explain_silence()}"
             )
             self._warn(error)
         if error or not track.buffer.newest:

@@ -30,7 +30,7 @@ from pw_siamfc_ros.tracking import Box
 from rig.isolation import isolate
 
 T = TypeVar("T")
-DEADLINE_S = 60.0  # only a failure waits this long
+DEADLINE_S = 40.0  # only a failure waits this long
 FRAME_NS = 10**9 // 30
 
 

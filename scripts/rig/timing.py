@@ -11,10 +11,16 @@ from sensor_msgs.msg import CameraInfo
 
 from pw_siamfc_ros.camera.clock import to_ns
 from rig.film import endless_film
-from rig.programs import start_tracker
+from rig.programs import Program, start_tracker
 from rig.station import Station, private_ros
 
 RATE_HZ = 30
+
+
+def wait_until_ready(station: Station, node: Program) -> None:
+    station.wait_for(lambda: "Ready" in node.log or not node.is_running, "the node to start")
+    if not node.is_running:
+        raise SystemExit(node.log)
 
 
 def measure(options: argparse.Namespace) -> None:
@@ -39,12 +45,12 @@ def measure(options: argparse.Namespace) -> None:
         return count
 
     station.create_subscription(TrackedBox, "target/bbox", on_box, 100)
+    with start_tracker("timing", model=options.model, engine=options.engine) as first_start:
+        wait_until_ready(station, first_start)  # leaves Python's bytecode behind, as any earlier run would
     started_s = time.monotonic()
     with start_tracker("timing", model=options.model, engine=options.engine) as node:
-        station.wait_for(lambda: "Ready" in node.log or not node.is_running, "the node to start")
+        wait_until_ready(station, node)
         ready_s = time.monotonic() - started_s
-        if not node.is_running:
-            raise SystemExit(node.log)
         image, box = next(film)
         station.connect(image)
         station.init_target(box)
