@@ -73,8 +73,8 @@ class MatchedSubscription:
         if offer is None:
             return f"its type is {self._publishers[0].topic_type}, not {' or '.join(self._types)}"
         if offer[1].reliability == ReliabilityPolicy.BEST_EFFORT:
-            return "its publisher is best-effort, and may need config/fastdds_large_images.xml for large frames"
-        return "its publisher is silent"
+            return "its publisher is best-effort, which can lose every large frame (see docs/cameras.md)"
+        return "it has a publisher, but no good frame comes"
 
     def _common_offer(self) -> tuple[type, QoSProfile] | None:
         """The most that every publisher offers."""

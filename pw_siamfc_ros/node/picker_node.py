@@ -77,6 +77,9 @@ class PickerNode(Node):
         self.camera.match()
         if self._window.is_dragging:  # the tracker needs a few frames to catch up through
             self._keep.publish(self._newest.header.stamp)
+        self._update_text()
+
+    def _update_text(self) -> None:
         is_silent = time.monotonic() - self._image_s > STALE_S
         headline = f"No image on {self.camera.topic_name}: {self.camera.explain_silence()}" if is_silent else HELP
         self._window.say(f"{headline}\n{self._answer}")
@@ -99,4 +102,5 @@ class PickerNode(Node):
 
     def _report(self, answer: str) -> None:
         self._answer = answer
+        self._update_text()
         self.get_logger().info(answer)

@@ -18,7 +18,7 @@ from pw_siamfc_ros.node.spinner import Spinner
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
-def run_node(node_class: str) -> None:
+def run_node(node_class: str, environment: dict[str, str]) -> None:
     """Spins until a signal, or until a callback raises SystemExit.
 
     `node_class` is "module:Class". It is imported late: NumPy reads its thread count as it loads, and a signal may
@@ -28,6 +28,7 @@ def run_node(node_class: str) -> None:
     # rclpy's own handlers shut the context down under a running callback, and now and then leave spin hanging.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
+    os.environ.update(environment)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     keep_freed_memory()

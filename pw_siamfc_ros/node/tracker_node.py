@@ -141,11 +141,12 @@ class TrackerNode(Node):
                 f"No usable image on {self.camera.topic_name} for {silence_s:.0f} s: {self.camera.explain_silence()}"
             )
             self._warn(error)
-        if error or not track.buffer.newest:
+        has_image = track.buffer.newest and not error
+        if not has_image:
             unseen = track.result and track.result._replace(score=0.0, unseen_s=track.result.unseen_s + silence_s)
             header = Header(stamp=self.get_clock().now().to_msg())
             self._topics.publish_no_image(header, track.buffer.newest, track.track_id, unseen)
         if self._diagnostics.is_due():
-            state = "NO_IMAGE" if error else track.result.state.name if track.result else "IDLE"
+            state = (track.result.state.name if track.result else "IDLE") if has_image else "NO_IMAGE"
             facts = {"state": state, "engine": track.tracker.engine, "buffer_mb": round(track.buffer.byte_count / 1e6)}
             self._diagnostics.publish(facts, error)
