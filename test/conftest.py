@@ -32,6 +32,12 @@ def small_scene():
 
 
 @pytest.fixture(scope="session")
+def easy_scene():
+    """A stretch of road with no sharp turn, for tests of what lies around the tracker."""
+    return Scene(320, 240, 90, vehicle_px=36, seed=2)
+
+
+@pytest.fixture(scope="session")
 def ros():
     pytest.importorskip("rclpy")
     from rig.station import private_ros
@@ -68,18 +74,18 @@ def node(ros):
 
 
 @pytest.fixture
-def station(node, new_station, small_scene):
+def station(node, new_station, easy_scene):
     """Connected to `node`, which has just seen the scene's first frame and has no track."""
     station = new_station(node.namespace)
     station.stamp_ns = next(START_STAMPS_NS)
     station.open_camera()
     station.stop_tracking()
-    station.connect(small_scene.frame(0))
+    station.connect(easy_scene.frame(0))
     return station
 
 
 @pytest.fixture
-def tracking(station, small_scene):
+def tracking(station, easy_scene):
     """`station`, with the scene's car as the target; `track_id` is that track's."""
-    station.track_id = station.init_target(small_scene.box(0)).track_id
+    station.track_id = station.init_target(easy_scene.box(0)).track_id
     return station

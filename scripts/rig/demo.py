@@ -8,10 +8,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import cv2
-import numpy as np
 from sensor_msgs.msg import CompressedImage
 
+from pw_siamfc_ros.camera.encodings import MAX_SIDE
+from pw_siamfc_ros.camera.messages import read_frame
+from pw_siamfc_ros.camera.preview import preview
 from pw_siamfc_ros.cli.options import parse_box
 from pw_siamfc_ros.media.scene import Scene
 from pw_siamfc_ros.media.video import VideoWriter, open_video
@@ -24,7 +25,7 @@ FULL_OVERLAY = {"overlay_rate_hz": 240.0, "overlay_width": 1280, "overlay_qualit
 
 
 def render_scene(path: Path) -> Box:
-    scene = Scene()
+    scene = Scene(seed=2)
     with VideoWriter(path, scene.fps) as writer:
         for picture in scene:
             writer.write(picture)
@@ -55,7 +56,6 @@ def run(video: Path, box: Box, output: Path) -> None:
         if not answer.success:
             raise SystemExit(f"init_target refused the box: {answer.message}")
         print(f"init_target: {answer.message}")
-        station.wait_for(lambda: station.boxes, "the first box")
         overlays.clear()
         station.set_parameter("player", "paused", False)
 
@@ -66,7 +66,7 @@ def run(video: Path, box: Box, output: Path) -> None:
                 sides = f"x {seen.x:7.1f}  y {seen.y:7.1f}  width {seen.width:6.1f}  height {seen.height:6.1f}"
                 print(f"/{NAMESPACE}/target/bbox  track {seen.track_id}  {sides}  score {seen.score:.2f}")
             for overlay in overlays:
-                writer.write(cv2.imdecode(np.frombuffer(overlay.data, np.uint8), cv2.IMREAD_COLOR))
+                writer.write(preview(read_frame(overlay), None, (MAX_SIDE, MAX_SIDE)))
             box_count += len(station.boxes)
             station.boxes.clear()
             overlays.clear()

@@ -15,6 +15,6 @@ from pw_siamfc_ros.tracking import Box
 
 def endless_film(width: int, height: int, frame_count: int = 90) -> Iterator[tuple[Image, Box]]:
     """The synthetic scene, forth and back, with the true box. The caller sets the header."""
-    scene = Scene(width, height, frame_count)
+    scene = Scene(width, height, frame_count, seed=2)
     shots = [(to_image(picture, Header()), scene.box(index)) for index, picture in enumerate(scene)]
     return cycle(shots + shots[-2:0:-1])

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from pw_siamfc_ros.node.fastdds import PROFILE_VARIABLES
 
 # The sizes of Fast DDS's own shared memory, which the tracker node flies with, and of the shipped profile's.
-DEFAULT_SEGMENT_BYTES, LARGE_SEGMENT_BYTES = 512 << 10, 32 << 20
+DEFAULT_SEGMENT_BYTES, LARGE_SEGMENT_BYTES = 512 << 10, 64 << 20
 _folder = TemporaryDirectory(prefix="pw_siamfc_rig_")
 
 

@@ -26,7 +26,13 @@ ALLOWED_GROWTH_MB = 10
 
 def corrupt(image: Image, chance: random.Random) -> Image:
     fields = {name: getattr(image, name) for name in ("header", "width", "height", "step", "encoding", "data")}
-    faults = [{"step": 0}, {"data": array("B")}, {"data": image.data[:-1]}, {"encoding": "foo"}, {"width": 100_000}]
+    faults: list[dict] = [
+        {"step": 0},
+        {"data": array("B")},
+        {"data": image.data[:-1]},
+        {"encoding": "foo"},
+        {"width": 100_000},
+    ]
     return Image(**fields | chance.choice(faults))
 
 

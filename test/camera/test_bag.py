@@ -77,9 +77,9 @@ def test_a_cut_bag_is_named(tmp_path, storage):
 
 
 @pytest.mark.parametrize("encode", [compressed_image, lambda picture: raw_image(picture, "nv12")])
-def test_the_track_command_replays_a_flight(tmp_path, small_scene, capsys, encode):
-    path = write_bag(tmp_path / "flight", {"/image": [encode(small_scene.frame(index)) for index in range(20)]})
-    assert not main(["track", str(path), "--box", ",".join(map(str, small_scene.box(0)))])
+def test_the_track_command_replays_a_flight(tmp_path, easy_scene, capsys, encode):
+    path = write_bag(tmp_path / "flight", {"/image": [encode(easy_scene.frame(index)) for index in range(20)]})
+    assert not main(["track", str(path), "--box", ",".join(map(str, easy_scene.box(0)))])
     rows = list(csv.DictReader(capsys.readouterr().out.splitlines()))
     assert len(rows) == 20
-    assert Box(*(float(rows[-1][name]) for name in Box._fields)).overlap(small_scene.box(19)) > 0.5
+    assert Box(*(float(rows[-1][name]) for name in Box._fields)).overlap(easy_scene.box(19)) > 0.5

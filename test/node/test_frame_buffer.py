@@ -1,0 +1,70 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from image_messages import raw_image, stamped
+from pw_siamfc_ros.node.frame_buffer import FrameBuffer
+from pw_siamfc_ros.node.shot import MESSAGE_OVERHEAD_BYTES, Shot
+from pw_siamfc_ros.tracking import Box
+
+SECOND = 10**9
+FRAME_BYTES = 5000
+
+
+def filled(count, capacity, on_show=(), max_age_s=1000):
+    """Frames stamped 1 s to `count` s."""
+    buffer, message = FrameBuffer(), SimpleNamespace(data=bytes(FRAME_BYTES - MESSAGE_OVERHEAD_BYTES))
+    for second in range(1, count + 1):
+        shot = Shot(stamped(message, second * SECOND), (4, 4), second)
+        shot.on_show = second in on_show
+        buffer.add(shot)
+        buffer.trim(capacity * FRAME_BYTES, max_age_s)
+    return buffer
+
+
+def seconds_since(buffer, stamp_ns):
+    return [shot.time_s for shot in buffer.since(stamp_ns)]
+
+
+def test_a_stamp_picks_its_frame_and_zero_the_newest():
+    buffer = filled(9, capacity=4)
+    assert seconds_since(buffer, 6 * SECOND) == [6, 7, 8, 9]
+    assert seconds_since(buffer, 8 * SECOND + 400_000) == [8, 9]
+    assert seconds_since(buffer, 0) == [9]
+
+
+@pytest.mark.parametrize(("second", "fate"), [(5, "has gone"), (7.5, "never arrived"), (10, "has not arrived")])
+def test_a_missing_frame_is_refused_with_what_there_is(second, fate):
+    with pytest.raises(ValueError, match=rf"{fate}.* 4 frames from 6\.000000000 to 9\.000000000"):
+        filled(9, capacity=4).since(int(second * SECOND))
+
+
+def test_frames_on_show_outlive_the_others():
+    assert seconds_since(filled(20, capacity=6, on_show={2, 6, 10, 13}), 6 * SECOND) == [6, 10, 13, 18, 19, 20]
+
+
+def test_age_ends_even_a_frame_on_show():
+    assert filled(20, capacity=100, on_show={2}, max_age_s=3).byte_count == 4 * FRAME_BYTES
+
+
+@given(st.integers(1, 30), st.integers(0, 10), st.sets(st.integers(1, 30)))
+def test_the_cap_holds_and_the_newest_frame_stays(count, capacity, on_show):
+    buffer = filled(count, capacity, on_show)
+    assert buffer.byte_count == min(max(capacity, 1), count) * FRAME_BYTES
+    assert buffer.newest.time_s == count
+
+
+@pytest.mark.parametrize("encoding", ["bgr8", "rgb8", "bgra8", "rgba8"])
+def test_older_frames_take_half_the_memory_and_look_the_same(easy_scene, encoding):
+    picture, buffer = easy_scene.frame(0).repeat(2, axis=0).repeat(2, axis=1), FrameBuffer()
+    message = raw_image(picture, encoding, padding=8)
+    for second in (1, 2):
+        buffer.add(Shot(stamped(message, second * SECOND), (640, 480), second))
+    buffer.trim(10**9, 10)
+    assert buffer.byte_count == 640 * 480 * 1.5 + len(message.data) + 2 * MESSAGE_OVERHEAD_BYTES
+    older, newest = (shot.read().sample(Box(0, 0, 640, 480), (640, 480)) for shot in buffer.since(SECOND))
+    assert np.array_equal(newest, picture)
+    assert np.abs(older - picture.astype(float)).mean() < 1.5

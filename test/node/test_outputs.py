@@ -1,0 +1,96 @@
+"""Bearing, overlay, detections and diagnostics."""
+
+import pytest
+
+pytest.importorskip("rclpy")
+
+import cv2
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Vector3Stamped
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from sensor_msgs.msg import CameraInfo, CompressedImage
+
+from pw_siamfc_ros.camera.clock import to_ns
+from pw_siamfc_ros.media.drawing import draw_result
+from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.tracking import Box, Result, State, Tracker
+from rig.station import FRAME_NS
+from ros_images import follows, pinhole
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+def box_with_header(station, header):
+    seen = station.wait_for(lambda: next((box for box in station.boxes if box.header == header), None))
+    return Box(seen.x, seen.y, seen.width, seen.height)
+
+
+def test_the_bearing_points_at_the_box_once_there_is_a_calibration(tracking, node, easy_scene):
+    picture, bearings = easy_scene.frame(0), tracking.record(Vector3Stamped, "target/bearing")
+    calibration = tracking.create_publisher(CameraInfo, "camera/camera_info", LATCHED)
+    calibration.publish(CameraInfo())
+    tracking.repeat_until(picture, lambda: "No bearing: the camera is not calibrated" in node.log)
+    assert not bearings
+    calibration.publish(pinhole(200))
+    bearing = tracking.repeat_until(picture, lambda: bearings)[0]
+    ray = np.append(np.subtract(box_with_header(tracking, bearing.header).centre, (160, 120)), 200)
+    assert (bearing.vector.x, bearing.vector.y, bearing.vector.z) == pytest.approx(ray / np.linalg.norm(ray))
+
+
+def test_the_overlay_is_a_small_picture_with_the_box_on_it(station):
+    scene, overlays = Scene(frame_count=1), station.record(CompressedImage, "target/overlay/compressed")
+    station.show(scene.frame(0))
+    station.init_target(scene.box(0))
+    station.spin(0.05)
+    overlays.clear()
+    overlay = station.repeat_until(scene.frame(0), lambda: overlays[1:])[0]
+    picture = cv2.imdecode(np.frombuffer(overlay.data, np.uint8), cv2.IMREAD_COLOR)
+    assert picture.shape == (360, 640, 3)
+    plain, drawn = (cv2.resize(scene.frame(0), (640, 360)) for _ in range(2))
+    draw_result(drawn, Result(box_with_header(station, overlay.header), 1.0, State.TRACKING, 0.0), scale=0.5)
+    ink = (plain != drawn).any(axis=2)
+    assert cv2.absdiff(picture, drawn)[ink].mean() < cv2.absdiff(picture, plain)[ink].mean() / 2
+    assert cv2.absdiff(picture, plain)[~ink].mean() < 5
+
+
+@pytest.mark.parametrize("shown_by", ["overlay", "keep_frame"])
+def test_a_frame_on_show_can_be_picked_after_its_neighbours_have_gone(station, easy_scene, shown_by):
+    assert station.set_parameter("tracker", "buffer_mb", 4).successful  # 17 frames
+    if shown_by == "overlay":
+        overlays = station.record(CompressedImage, "target/overlay/compressed")
+        stamp = station.repeat_until(easy_scene.frame(0), lambda: overlays)[0].header.stamp
+    else:
+        keep, stamp = station.create_publisher(Time, "keep_frame", 1), station.statuses[-1].header.stamp
+        station.wait_for(keep.get_subscription_count)
+        keep.publish(stamp)
+        assert keep.wait_for_all_acked()
+    for _ in range(30):
+        station.show(easy_scene.frame(0))
+    assert not station.init_target(easy_scene.box(0), to_ns(stamp) + FRAME_NS).success
+    assert station.init_target(easy_scene.box(0), to_ns(stamp)).success
+    assert follows(station, easy_scene, 1)
+
+
+def test_detections_hold_the_sighting_and_are_empty_without_one(tracking, easy_scene):
+    messages = pytest.importorskip("vision_msgs.msg", reason="vision_msgs is not installed")
+    arrays = tracking.record(messages.Detection2DArray, "target/detections")
+    (detection,) = tracking.repeat_until(easy_scene.frame(0), lambda: arrays)[0].detections
+    centre, bbox = detection.bbox.center.position, detection.bbox
+    assert Box.around(centre.x, centre.y, bbox.size_x, bbox.size_y) == pytest.approx(
+        box_with_header(tracking, detection.header)
+    )
+    assert detection.id == str(tracking.track_id)
+    assert detection.results[0].hypothesis.score > 0.5
+    assert tracking.repeat_until(np.zeros((240, 320, 3), np.uint8), lambda: not arrays[-1].detections)
+
+
+def test_diagnostics_give_rates_and_times(tracking, easy_scene):
+    def report_while_tracking():
+        return next((r for r in tracking.reports if r["state"] == "TRACKING" and "latency_ms" in r), None)
+
+    tracking.reports.clear()
+    report = tracking.repeat_until(easy_scene.frame(0), report_while_tracking)
+    assert float(report["input_rate_hz"]) >= float(report["output_rate_hz"]) > 0
+    assert float(report["latency_ms"]) > float(report["update_ms"]) > 0
+    assert report["engine"] == Tracker().engine

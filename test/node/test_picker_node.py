@@ -1,0 +1,66 @@
+"""The picker in a real window, worked with a real pointer, against the real node."""
+
+import pytest
+
+pytest.importorskip("rclpy")
+
+import shutil
+import subprocess
+
+import numpy as np
+from pw_siamfc_ros.msg import TrackerStatus
+
+from pw_siamfc_ros.media.drawing import STATE_COLOURS
+from pw_siamfc_ros.tracking import State
+from rig.programs import Program, command
+from rig.station import DEADLINE_S
+from ros_images import follows
+
+SCREEN = (600, 800, 4)
+
+if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+    pytest.skip("Xvfb and xdotool are not installed", allow_module_level=True)
+
+
+@pytest.fixture
+def screen(station, tmp_path, monkeypatch):
+    """Gives the screen's pixels. With no window manager, a window opens at the top left."""
+    with Program(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-fbdir", tmp_path]
+    ) as x:
+        number = station.wait_for(lambda: next(filter(str.isdigit, x.log.splitlines()), None), "Xvfb")
+        monkeypatch.setenv("DISPLAY", f":{number}")
+        yield lambda: np.fromfile(tmp_path / "Xvfb_screen0", np.uint8)[-np.prod(SCREEN) :].reshape(SCREEN)[..., :3]
+
+
+def pointer(*words):
+    subprocess.run(["xdotool", *map(str, words)], check=True)
+
+
+def test_a_box_dragged_on_a_held_frame_starts_the_track(station, node, screen, easy_scene):
+    def has_colour(colour):
+        return (screen() == colour).all(axis=2).sum() > 40
+
+    first, (x, y, width, height) = easy_scene.frame(0), map(round, easy_scene.box(0))
+    with Program(command("picker", node.namespace)) as picker:
+        station.repeat_until(first, lambda: np.array_equal(screen()[:240, :320], first), "the camera on the screen")
+        pointer("mousemove", x + width, y + height, "mousedown", 1, "mousemove", x, y)
+        station.wait_for(lambda: has_colour((255, 255, 0)), "the dragged outline")
+        # The car leaves the box while the button is down.
+        for index in range(1, 40):
+            station.show(easy_scene.frame(index))
+        pointer("mouseup", 1)
+        station.wait_for(lambda: "track 1" in picker.log, "the picker's report")
+        assert follows(station, easy_scene, 40)
+
+        last = easy_scene.frame(40)
+        station.repeat_until(last, lambda: has_colour(STATE_COLOURS[State.TRACKING]), "the track on the screen")
+        pointer("click", 3)
+        station.repeat_until(last, lambda: station.statuses[-1].state == TrackerStatus.IDLE, "the track to stop")
+        assert picker.stop() == 0
+
+
+def test_without_a_display_the_picker_says_so(ros):
+    with Program(command("picker", "nowhere"), {"DISPLAY": ""}) as picker:
+        assert picker.process.wait(DEADLINE_S) == 1
+        assert picker.log.startswith("picker cannot start: no window can be opened")
