@@ -6,14 +6,14 @@ import argparse
 from pathlib import Path
 
 
-def add_data(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
+def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data",
         type=Path,
         nargs="+",
-        required=required,
+        required=True,
         metavar="PATH",
-        help="training data: GOT-10k, LaSOT, a folder of sequences, a COCO JSON file, or packs of tiles",
+        help="Training data: GOT-10k, LaSOT, a folder of sequences, a COCO JSON file, or packs of tiles.",
     )
 
 
@@ -22,10 +22,10 @@ def add_search_size(parser: argparse.ArgumentParser) -> None:
         "--search-size",
         type=int,
         metavar="PX",
-        help="the search crop's side; smaller is faster and follows less motion (default: the checkpoint's)",
+        help="The search crop's side; smaller is faster and follows less motion. (default: the checkpoint's)",
     )
 
 
 def refuse_to_overwrite(source: Path, out: Path) -> None:
     if out.exists() and out.samefile(source):
-        raise ValueError(f"--out would overwrite the input, {source}")
+        raise ValueError(f"--output would overwrite the input, {source}")

@@ -1,4 +1,4 @@
-"""pw-siamfc prune"""
+"""`pw-siamfc prune`."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from pw_siamfc_ros.training.settings import PruningSettings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkpoint", type=Path, help="a trained network")
+    parser.add_argument("checkpoint", type=Path, help="A trained network.")
     add_data(parser)
-    parser.add_argument("--out", type=Path, required=True, help="the checkpoint to write; fine-tune it with train")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The checkpoint to write; fine-tune it with train.")
     add_settings(parser, PruningSettings)
 
 
@@ -24,9 +24,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     settings = read_settings(arguments, PruningSettings)
     full = load_checkpoint(arguments.checkpoint)
-    refuse_to_overwrite(arguments.checkpoint, arguments.out)
+    refuse_to_overwrite(arguments.checkpoint, arguments.output)
     with open_catalogue(arguments.data) as catalogue:
         ranks = measure_ranks(full.network, catalogue, settings.images)
     pruned = prune_checkpoint(full, ranks, settings.ratio, weighting=settings.weighting, seed=settings.seed)
-    save_checkpoint(pruned, arguments.out)
-    print(f"{arguments.out}: {pruned.network.parameter_count:,} parameters, from {full.network.parameter_count:,}")
+    save_checkpoint(pruned, arguments.output)
+    print(f"{arguments.output}: {pruned.network.parameter_count:,} parameters, from {full.network.parameter_count:,}")

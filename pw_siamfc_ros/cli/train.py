@@ -1,4 +1,4 @@
-"""pw-siamfc train"""
+"""`pw-siamfc train`."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("start", help=f"a checkpoint to fine-tune, or a new network: {', '.join(DESIGNS)}")
+    parser.add_argument("start", help=f"A checkpoint to fine-tune, or a new network: {', '.join(DESIGNS)}.")
     add_data(parser)
-    parser.add_argument("--validation", type=Path, nargs="+", default=[], metavar="PATH", help="data to validate on")
-    parser.add_argument("--out", type=Path, required=True, help="the checkpoint to write; the same command resumes it")
+    parser.add_argument("--validation", type=Path, nargs="+", default=[], metavar="PATH", help="Data to validate on.")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The checkpoint to write; the same command resumes it.")
     parser.add_argument(
         "--imagenet",
         default="timm/mobilenetv4_conv_small.e2400_r224_in1k",
         metavar="NAME",
-        help="a new mobilenet's backbone: a name on Hugging Face, a file, or none (default: %(default)s)",
+        help="A new mobilenet's backbone: a name on Hugging Face, a file, or none. (default: %(default)s)",
     )
     add_search_size(parser)
     add_settings(parser, TrainingSettings)
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     with open_catalogue(arguments.data, arguments.validation) as catalogue, join_processes(settings.device) as process:
         start = _start(arguments)
         start.network.set_search_size(arguments.search_size)
-        train(start, catalogue, settings, process, arguments.out)
+        train(start, catalogue, settings, process, arguments.output)
 
 
 def _start(arguments: argparse.Namespace) -> Checkpoint:

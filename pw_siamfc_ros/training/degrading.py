@@ -31,6 +31,8 @@ def _degrade(crop: np.ndarray, colours: np.ndarray, coarseness: float, random: R
     if coarseness > 1.1:
         coarse = round(side / coarseness)
         crop = cv2.resize(cv2.blur(crop, (3, 3)) if coarseness > 2.5 else crop, (coarse, coarse))
+    if random.random() < 0.06:
+        colours = np.diag([*[random.uniform(0.3, 0.7)] * 3, 1]) @ colours  # in the shade
     crop = cv2.transform(crop, (_colour_map(random, 0.55) @ colours)[:3].astype(np.float32))
     if random.random() < 0.35:
         top, left = random.randrange(64), random.randrange(64)

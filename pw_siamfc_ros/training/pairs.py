@@ -42,7 +42,7 @@ class Pairs(Dataset):
             # The rest of the batch lends backgrounds and bystanders, as it is decoded already.
             others = [other for other, its in zip(views, entries, strict=True) if _apart(its, entry)]
             later = self.pictures.view(self.catalogue.partner(entry, random))
-            stage = Stage(self.geometry, random, others or [_blank(view)], still=len(entry.partners) == 1)
+            stage = Stage(self.geometry, random, others or [_blank(view)], entry.sighting.kind)
             template, search, box, present = stage.pasted(view, later) if is_pasted else stage.natural(view, later)
             pairs.append((*degrade_pair(template, search, random), box, present))
         return _stack(pairs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -15,6 +16,7 @@ from pw_siamfc_ros.network.siamese import Network, normalise
 from pw_siamfc_ros.tracking.model_file import ModelFile
 from pw_siamfc_ros.training.catalogue import Catalogue
 from pw_siamfc_ros.training.pairs import Pairs
+from pw_siamfc_ros.training.settings import ExportSettings
 
 _BATCH = 8
 
@@ -38,7 +40,8 @@ def prune_checkpoint(full: Checkpoint, ranks: dict[str, Tensor], ratio: float, *
     return Checkpoint(prune(full.network, ranks, ratio, weighting=weighting), [*full.history, record])
 
 
-def export_int8(checkpoint: Checkpoint, catalogue: Catalogue, count: int) -> ModelFile:
-    record = {"step": "calibrate", "data": catalogue.names, "images": count}
-    calibrated = Checkpoint(checkpoint.network, [*checkpoint.history, record])
-    return export(calibrated, lambda: sample_crops(checkpoint.network, catalogue, count))
+def export_model(checkpoint: Checkpoint, catalogue: Catalogue, settings: ExportSettings) -> ModelFile:
+    record = {"step": "export", "data": catalogue.names, "images": settings.images}
+    recorded = Checkpoint(checkpoint.network, [*checkpoint.history, record])
+    crops = partial(sample_crops, checkpoint.network, catalogue, settings.images)
+    return export(recorded, crops if settings.precision == "int8" else None)

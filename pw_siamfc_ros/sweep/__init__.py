@@ -1,0 +1,1 @@
+"""Precision against time and size, over pruning ratios."""

@@ -1,0 +1,64 @@
+"""Makes and measures one model for each ratio, with and without weighting, all on the same budget."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from pw_siamfc_ros.evaluation.evaluate import score_models
+from pw_siamfc_ros.evaluation.timing import time_models
+from pw_siamfc_ros.files import write_atomically
+from pw_siamfc_ros.network.checkpoint import Checkpoint
+from pw_siamfc_ros.tracking.model_file import SUFFIX
+from pw_siamfc_ros.training.catalogue import Catalogue
+from pw_siamfc_ros.training.processes import Process
+from pw_siamfc_ros.training.run import train
+from pw_siamfc_ros.training.settings import ExportSettings, PruningSettings, TrainingSettings
+from pw_siamfc_ros.training.steps import export_model, measure_ranks, prune_checkpoint
+
+
+class Made(NamedTuple):
+    ratio: float
+    weighting: bool
+    parameters: int
+    path: Path
+
+
+class Point(NamedTuple):
+    ratio: float
+    weighting: bool
+    parameters: int
+    precision: float
+    auc: float
+    update_ms: float
+
+
+def make_models(
+    full: Checkpoint,
+    ratios: Iterable[float],
+    catalogue: Catalogue,
+    settings: TrainingSettings,
+    process: Process,
+    folder: Path,
+) -> list[Made]:
+    ranks, made = measure_ranks(full.network, catalogue, PruningSettings().images), []
+    for ratio, weighting in product(ratios, (True, False)):
+        name = f"{full.network.architecture.backbone}-{ratio:g}{'w' if weighting else ''}"
+        print(name, file=sys.stderr)
+        pruned = prune_checkpoint(full, ranks, ratio, weighting=weighting, seed=settings.seed)
+        tuned = train(pruned, catalogue, settings, process, folder / f"{name}.safetensors")
+        made.append(Made(ratio, weighting, tuned.network.parameter_count, folder / f"{name}{SUFFIX}"))
+        write_atomically(made[-1].path, export_model(tuned, catalogue, ExportSettings()).to_bytes())
+    return made
+
+
+def measure_models(made: list[Made], sequences: Path, folder: Path) -> list[Point]:
+    paths = [each.path for each in made]
+    accuracies, times_ms = score_models(paths, sequences, folder / "evaluation"), time_models(paths)
+    return [
+        Point(each.ratio, each.weighting, each.parameters, accuracy.precision, accuracy.auc, update_ms)
+        for each, accuracy, update_ms in zip(made, accuracies, times_ms, strict=True)
+    ]
