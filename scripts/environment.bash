@@ -35,7 +35,8 @@ pip_install() {
 # install_with_ros ARGUMENTS...: as pip_install, with ROS from wheels where none is sourced.
 install_with_ros() {
   if has_ros; then
-    pip_install "$@"
+    # The system's compiled libraries break under another major version of NumPy.
+    pip_install "$(python3 -c 'import numpy; print(f"numpy=={numpy.__version__[0]}.*")')" "$@"
     return
   fi
   if [[ $(uname -sm) != "Linux x86_64" ]]; then
@@ -67,7 +68,8 @@ build_package() {
   set +u
   source "$workspace/install/local_setup.bash"
   set -u
-  export PYTHONPATH=$PYTHONPATH:$root/scripts
+  # ROS's own pytest plugins fail to load in a newer pytest.
+  export PYTHONPATH=$PYTHONPATH:$root/scripts PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
 }
 
 # enter_environment PIP_ARGUMENTS...
