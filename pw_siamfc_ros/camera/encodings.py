@@ -53,6 +53,8 @@ ENCODINGS |= {alias: ENCODINGS[name] for alias, name in _ALIASES.items()}
 def check_size(width: int, height: int) -> None:
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
         raise ValueError(f"the image is {width}x{height}; each side must be from 1 to {MAX_SIDE} pixels")
+    if width == height == 1:
+        raise ValueError("the image is a single pixel")
 
 
 def view_image(image: Any) -> Frame:

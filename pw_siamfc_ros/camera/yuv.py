@@ -21,6 +21,8 @@ class YuvFrame:
 
     def __init__(self, luma: np.ndarray, y: int, chroma: np.ndarray, u: int, v: int) -> None:
         self.height, self.width = luma.shape[:2]
+        if chroma.shape[:2] == (1, 1):  # OpenCV 4.5 cannot take an array of one pixel
+            chroma = chroma.repeat(2, axis=0)
         self._luma, self._y, self._chroma, self._u, self._v = luma, y, chroma, u, v
 
     def sample(self, region: Box, size: tuple[int, int]) -> np.ndarray:

@@ -94,6 +94,7 @@ def test_a_small_hot_target_stands_out_of_a_flat_scene():
         (image_of_bytes("bgr8", 4, 4, 12, bytes(47)), "needs 48 bytes, but it has 47"),
         (image_of_bytes("nv12", 4, 4, 4, bytes(16)), "needs 24 bytes, but it has 16"),
         (image_of_bytes("yuyv", 3, 4, 6, bytes(24)), "odd side"),
+        (image_of_bytes("bgr8", 1, 1, 3, bytes(3)), "single pixel"),
         (image_of_bytes("bgr8", 0, 0, 0, b""), "0x0"),
         (image_of_bytes("mono8", MAX_SIDE + 1, 2, MAX_SIDE + 1, bytes(20000)), "8192"),
         (image_of_bytes("foo", 4, 4, 12, bytes(48)), "'foo' is not one of .*rgb8.*nv12"),
@@ -127,7 +128,7 @@ def test_any_message_is_a_picture_or_a_value_error(encoding, width, height, step
 
 
 @given(
-    st.sampled_from(list(ENCODINGS)), *[st.floats(0, 1)] * 2, st.floats(0.01, 24), st.tuples(*[st.integers(1, 40)] * 2)
+    st.sampled_from(list(ENCODINGS)), *[st.floats(0, 1)] * 2, st.floats(0.01, 24), st.tuples(*[st.integers(2, 40)] * 2)
 )
 def test_any_region_inside_the_frame_is_sampled(encoding, across, down, side, size):
     frame = view_image(raw_image(PICTURE[:24, :32], encoding))
