@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pw_siamfc_ros.cli.method_options import add_data, add_search_size
 from pw_siamfc_ros.cli.options import add_settings, read_settings
-from pw_siamfc_ros.network.designs import DESIGNS
+from pw_siamfc_ros.network.designs import DESIGNS, IMAGENET_NAME
 from pw_siamfc_ros.training.settings import TrainingSettings
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The checkpoint to write; the same command resumes it.")
     parser.add_argument(
         "--imagenet",
-        default="timm/mobilenetv4_conv_small.e2400_r224_in1k",
+        default=IMAGENET_NAME,
         metavar="NAME",
         help="A new mobilenet's backbone: a name on Hugging Face, a file, or none. (default: %(default)s)",
     )

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+IMAGENET_NAME = "timm/mobilenetv4_conv_small.e2400_r224_in1k"  # on Hugging Face
+
 
 @dataclass(frozen=True)
 class Layer:

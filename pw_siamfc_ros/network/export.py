@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
+from statistics import median
 
 import torch
 from torch import Tensor, nn
@@ -15,31 +16,37 @@ from pw_siamfc_ros.network.graphs import SearchGraph, TemplateGraph
 from pw_siamfc_ros.network.quantisation import quantise
 from pw_siamfc_ros.tracking.model_file import ModelFile
 
-Calibration = Callable[[], Iterable[tuple[Tensor, Tensor]]]  # gives batches of template and search bytes
+_MIN_TYPICAL_SCORE = 0.1  # an untrained network's noise is not worth amplifying
+
+Crops = Callable[[], Iterable[tuple[Tensor, Tensor]]]  # gives batches of template and search bytes that hold a target
 
 
 @torch.no_grad()
-def export(checkpoint: Checkpoint, calibration: Calibration | None = None) -> ModelFile:
-    """In int8 with `calibration`, and in float without."""
+def export(checkpoint: Checkpoint, crops: Crops, precision: str) -> ModelFile:
+    """`crops` set the scale of the scores and, for int8, of every layer."""
     network = deepcopy(checkpoint.network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
     for name in network.blocks:
         network.block(name).fold_norm()
     geometry, template, search = network.architecture.geometry, TemplateGraph(network), SearchGraph(network)
-    template_crop, search_crop = (
-        torch.zeros(1, side, side, 3, dtype=torch.uint8) for side in (geometry.template_size, geometry.search_size)
-    )
-    kernels = template(template_crop)
-    names = [f"kernel{index}" for index in range(len(kernels))]
-    template_graph = _to_onnx(template, (template_crop,), ["crop"], names)
-    search_graph = _to_onnx(search, (search_crop, *kernels), ["crop", *names], ["scores", "boxes", "features"])
-    if calibration:
 
-        def pairs() -> Iterable[tuple[Tensor, Tensor]]:
-            return (pair for z, x in calibration() for pair in zip(z.split(1), x.split(1), strict=True))
+    def template_inputs() -> Iterator[tuple[Tensor, ...]]:
+        return ((crop,) for templates, _ in crops() for crop in templates.split(1))
 
-        template_graph = quantise(template_graph, ([z.numpy()] for z, _ in pairs()))
-        search_graph = quantise(search_graph, ([part.numpy() for part in (x, *template(z))] for z, x in pairs()))
-    return ModelFile(template_graph, search_graph, geometry, "int8" if calibration else "float", checkpoint.history)
+    def search_inputs() -> Iterator[tuple[Tensor, ...]]:
+        pairs = (pair for batch in crops() for pair in zip(*(half.split(1) for half in batch), strict=True))
+        return ((searched, *template(picked)) for picked, searched in pairs)
+
+    # Networks differ in how high they score a target. Scaled to 1, they all suit the tracker's thresholds.
+    typical_score = median(search(*inputs)[0].max().item() for inputs in search_inputs())
+    search.score_gain = 1 / max(typical_score, _MIN_TYPICAL_SCORE)
+
+    kernels = [f"kernel{index}" for index in range(len(network.architecture.design.template_neck))]
+    template_graph = _to_onnx(template, next(template_inputs()), ["crop"], kernels)
+    search_graph = _to_onnx(search, next(search_inputs()), ["crop", *kernels], ["scores", "boxes"])
+    if precision == "int8":
+        template_graph, search_graph = quantise(template_graph, template_inputs()), quantise(search_graph, search_inputs())
+    history = [*checkpoint.history, {"step": "export", "typical_score": round(typical_score, 4)}]
+    return ModelFile(template_graph, search_graph, geometry, precision, history)
 
 
 def _to_onnx(module: nn.Module, example: tuple[Tensor, ...], inputs: list[str], outputs: list[str]) -> bytes:

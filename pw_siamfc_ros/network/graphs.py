@@ -25,17 +25,11 @@ class SearchGraph(nn.Module):
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.score_gain = network, 1.0
         centres = torch.from_numpy(network.architecture.geometry.cell_centres())
         self.cells = torch.cat([centres, torch.zeros_like(centres)])
 
-    def forward(self, crop: Tensor, *kernels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        maps = self.network.search_maps(normalise(crop), *kernels)
-        logits, log_sides = self.network.read_out(maps)
+    def forward(self, crop: Tensor, *kernels: Tensor) -> tuple[Tensor, Tensor]:
+        logits, log_sides = self.network.search(normalise(crop), *kernels)
         boxes = _SIDES_TO_BOX @ decode_sides(log_sides).reshape(4, -1) + self.cells
-        features = maps[self.network.architecture.design.backbone[-1].name]
-        cells = int(logits.shape[-1])
-        margin = (int(features.shape[-1]) - cells) // 2  # an unpadded head sees past its own cells
-        if margin:
-            features = features[..., margin : margin + cells, margin : margin + cells]
-        return decode_score(logits).reshape(-1), boxes, features.permute(0, 2, 3, 1).reshape(cells * cells, -1)
+        return decode_score(logits).reshape(-1) * self.score_gain, boxes

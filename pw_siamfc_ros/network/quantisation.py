@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
+from torch import Tensor
 
 from pw_siamfc_ros.tracking.engines import import_onnxruntime
 
@@ -18,14 +19,14 @@ _QUANTISED = ["Conv", "Relu", "Add", "GlobalAveragePool", "MaxPool"]
 class _Samples:
     """What ONNX Runtime calls a calibration data reader."""
 
-    def __init__(self, names: list[str], samples: Iterable[list[np.ndarray]]) -> None:
-        self._feeds = (dict(zip(names, sample, strict=True)) for sample in samples)
+    def __init__(self, names: list[str], samples: Iterable[tuple[Tensor, ...]]) -> None:
+        self._feeds = (dict(zip(names, map(Tensor.numpy, sample), strict=True)) for sample in samples)
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(self._feeds, None)
 
 
-def quantise(graph: bytes, samples: Iterable[list[np.ndarray]]) -> bytes:
+def quantise(graph: bytes, samples: Iterable[tuple[Tensor, ...]]) -> bytes:
     import_onnxruntime()
     from onnxruntime.quantization import QuantType, quantize_static
 

@@ -82,13 +82,6 @@ class Network(nn.Module):
 
     def search(self, crops: Tensor, *kernels: Tensor) -> tuple[Tensor, Tensor]:
         """Score logits (n, 2, cells, cells) and log sides (n, 4, cells, cells)."""
-        return self.read_out(self.search_maps(crops, *kernels))
-
-    def read_out(self, maps: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        return self.score(maps["cls"]), self.sides(maps["reg"])
-
-    def search_maps(self, crops: Tensor, *kernels: Tensor) -> dict[str, Tensor]:
-        """Each layer's output, by name."""
         design = self.architecture.design
         maps = self._run({"image": crops}, design.backbone + design.search_neck)
         for layer, kernel in zip(design.search_neck, kernels, strict=True):
@@ -96,7 +89,8 @@ class Network(nn.Module):
                 maps["correlation"] = _pixelwise_correlation(maps[layer.name], kernel)
             else:
                 maps[layer.name] = _depthwise_correlation(maps[layer.name], kernel)
-        return self._run(maps, design.head)
+        self._run(maps, design.head)
+        return self.score(maps["cls"]), self.sides(maps["reg"])
 
     def forward(self, templates: Tensor, searches: Tensor) -> tuple[Tensor, Tensor]:
         return self.search(searches, *self.template(templates))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from typing import Protocol
 
 import cv2
 import numpy as np
 
 from pw_siamfc_ros.tracking.box import Box
+
+Colour = tuple[float, ...]
 
 
 class Frame(Protocol):
@@ -30,6 +33,22 @@ def resample(plane: np.ndarray, region: Box, size: tuple[int, int]) -> np.ndarra
     to_plane = np.array([[step_x, 0, region.x + (step_x - 1) / 2], [0, step_y, region.y + (step_y - 1) / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(plane, to_plane, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def crop_frame(frame: Frame, region: Box, size: int, fill: Colour) -> np.ndarray:
+    """`region` as a square of `size`, with `fill` where it lies outside the frame."""
+    step_x, step_y = region.width / size, region.height / size
+    left, top = max(math.ceil(-region.x / step_x), 0), max(math.ceil(-region.y / step_y), 0)
+    right = min(math.floor((frame.width - region.x) / step_x), size)
+    bottom = min(math.floor((frame.height - region.y) / step_y), size)
+    width, height = right - left, bottom - top
+    if min(width, height) < 1:
+        return np.full((size, size, 3), fill, np.uint8)
+    inside = Box(region.x + left * step_x, region.y + top * step_y, width * step_x, height * step_y)
+    seen = frame.sample(inside, (width, height))
+    if width == height == size:
+        return seen
+    return cv2.copyMakeBorder(seen, top, size - bottom, left, size - right, cv2.BORDER_CONSTANT, value=fill)
 
 
 class ArrayFrame:

@@ -26,7 +26,7 @@ class ModelError(ValueError):
 @dataclass(frozen=True)
 class ModelFile:
     template_graph: bytes  # crop bytes (1, side, side, BGR) -> kernels
-    search_graph: bytes  # crop bytes, kernels -> a score, a box and features for each cell
+    search_graph: bytes  # crop bytes, kernels -> a score and a box for each cell
     geometry: Geometry
     precision: str
     history: list[dict[str, Any]]

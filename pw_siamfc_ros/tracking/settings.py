@@ -14,9 +14,17 @@ class Settings:
         choices=("auto", "openvino", "onnxruntime"),
     )
     threads: int = setting(1, "Threads for the model. More shortens a large model's update.", within=(1, 64))
-    window_weight: float = setting(0.232, "Trust in the predicted position. More resists look-alikes.", within=(0, 1))
-    shape_penalty: float = setting(0.054, "Distrust of a change of size or shape.", within=(0, 1))
-    size_rate: float = setting(0.525, "How fast the box's size follows. More is quicker and noisier.", within=(0, 1))
+    keep_score: float = setting(
+        0.44, "Below this score, TRACKING ends. More gives fewer wrong boxes, and fewer boxes.", within=(0, 1)
+    )
+    resume_score: float = setting(0.58, "From this score, TRACKING may resume. More waits longer.", within=(0, 1))
+    coast_s: float = setting(1.0, "Time unseen before COASTING becomes LOST.", within=(0, 3600))
+    searches: int = setting(
+        2, "Extra searches in a frame while the target is unseen. Each costs about one update.", within=(0, 16)
+    )
+    template_update: float = setting(
+        0.5, "The share of recent views in the template. More follows change, and drifts sooner.", within=(0, 0.9)
+    )
 
     def __post_init__(self) -> None:
         check_settings(self)

@@ -1,59 +1,51 @@
-"""The tracker."""
+"""The tracker as users call it."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from os import PathLike, fspath
 from typing import Any
 
-import cv2
 import numpy as np
 
-from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.checks import as_frame, target_box
 from pw_siamfc_ros.tracking.frame import Frame
-from pw_siamfc_ros.tracking.geometry import context_side
 from pw_siamfc_ros.tracking.model import Model
-from pw_siamfc_ros.tracking.result import Result, State
+from pw_siamfc_ros.tracking.result import Result
 from pw_siamfc_ros.tracking.settings import Settings
+from pw_siamfc_ros.tracking.track import Track
+
+_ASSUMED_STEP_S = 1 / 30
 
 
 class Tracker:
-    def __init__(self, **settings: Any) -> None:
-        self.settings = Settings(**settings)
+    """Follows one target. The keywords are the fields of `Settings`. A ValueError leaves the current track as it was."""
+
+    def __init__(self, model: str | PathLike[str] = Settings.model, **settings: Any) -> None:
+        self.settings = Settings(model=fspath(model), **settings)
         self.model = Model(self.settings.model, self.settings.engine, self.settings.threads)
         self.engine = self.model.engine
-        window = np.hanning(self.model.geometry.cells)
-        self._window = np.outer(window, window).ravel()
+        self._track: Track | None = None
 
     def init(self, image: np.ndarray | Frame, box: Iterable[float], time_s: float = 0.0) -> None:
+        """Start a new track from `box`: x, y, width, height in pixels."""
         frame = as_frame(image)
-        self._box = target_box(box, frame)
-        self._fill = cv2.mean(frame.sample(Box(0, 0, frame.width, frame.height), (32, 32)))[:3]
-        self._kernels = self.model.template(frame, self._box, self._fill)
-        self._size, self._time_s, self._seen_s = (frame.width, frame.height), time_s, time_s
+        if not math.isfinite(time_s):
+            raise ValueError(f"the time must be finite, not {time_s}")
+        self._track = Track(self.model, frame, target_box(box, frame))
+        self._size, self._time_s = (frame.width, frame.height), time_s
 
-    def update(self, image: np.ndarray | Frame, time_s: float) -> Result:
-        frame, settings, box = as_frame(image), self.settings, self._box
-        if time_s < self._time_s or (frame.width, frame.height) != self._size:
-            raise ValueError("time went back, or the image's size changed")
+    def update(self, image: np.ndarray | Frame, time_s: float | None = None) -> Result:
+        """A frame with no time, or with the last one's, counts as 1/30 s later."""
+        if self._track is None:
+            raise ValueError("there is no target: call init first")
+        frame = as_frame(image)
+        if (frame.width, frame.height) != self._size:
+            raise ValueError(f"the image is {frame.width}x{frame.height}, but the track began on {self._size[0]}x{self._size[1]}")
+        time_s = self._time_s if time_s is None else float(time_s)
+        if not self._time_s <= time_s < math.inf:
+            raise ValueError(f"the time must be finite and not before the last frame's {self._time_s} s, not {time_s}")
+        result = self._track.update(frame, (time_s - self._time_s) or _ASSUMED_STEP_S, self.settings)
         self._time_s = time_s
-        response = self.model.search(frame, box, self._kernels, self._fill)
-        x, y, width, height = response.boxes * response.scale
-        padding = (width + height) / 2
-        growth = np.sqrt((width + padding) * (height + padding)) / context_side(box.width, box.height)
-        change = np.exp(abs(np.log(growth)) + abs(np.log(width / height * box.height / box.width)))
-        scores = response.scores * np.exp(-settings.shape_penalty * (change - 1))
-        best = np.argmax(scores * (1 - settings.window_weight) + self._window * settings.window_weight)
-        rate = float(scores[best]) * settings.size_rate
-        self._box = Box.around(
-            min(max(box.centre[0] + float(x[best]), 0), frame.width),
-            min(max(box.centre[1] + float(y[best]), 0), frame.height),
-            min(max(box.width + (float(width[best]) - box.width) * rate, 4), frame.width),
-            min(max(box.height + (float(height[best]) - box.height) * rate, 4), frame.height),
-        )
-        score = float(response.scores[best])
-        if score > 0.25:
-            self._seen_s = time_s
-        unseen_s = time_s - self._seen_s
-        state = State.TRACKING if score > 0.25 else State.COASTING if unseen_s < 1 else State.LOST
-        return Result(self._box, score, state, unseen_s)
+        return result

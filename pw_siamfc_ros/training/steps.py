@@ -41,7 +41,7 @@ def prune_checkpoint(full: Checkpoint, ranks: dict[str, Tensor], ratio: float, *
 
 
 def export_model(checkpoint: Checkpoint, catalogue: Catalogue, settings: ExportSettings) -> ModelFile:
-    record = {"step": "export", "data": catalogue.names, "images": settings.images}
-    recorded = Checkpoint(checkpoint.network, [*checkpoint.history, record])
     crops = partial(sample_crops, checkpoint.network, catalogue, settings.images)
-    return export(recorded, crops if settings.precision == "int8" else None)
+    model = export(checkpoint, crops, settings.precision)
+    model.history[-1].update(data=catalogue.names, images=settings.images)
+    return model
