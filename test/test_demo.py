@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -18,7 +19,7 @@ def run_demo(ros, tmp_path, easy_scene):
 
     def run(box):
         arguments = [tmp_path / "clip.avi", "--box", ",".join(map(str, box)), "--output", tmp_path / "out.mp4"]
-        with Program([sys.executable, demo.__file__, *arguments]) as program:
+        with Program([sys.executable, demo.__file__, *arguments], {"PYTHONPATH": os.pathsep.join(sys.path)}) as program:
             return program.process.wait(2 * DEADLINE_S), program.log
 
     return run

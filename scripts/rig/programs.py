@@ -40,11 +40,10 @@ class Program:
     def is_running(self) -> bool:
         return self.process.poll() is None
 
-    @property
-    def memory_mb(self) -> float:
-        """Resident, with the libraries and the shared memory that it has touched."""
-        pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+    def memory_mb(self, kind: str = "VmRSS") -> float:
+        """All that is resident, or a part of it: RssFile is the libraries' code."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
 
     @property
     def processor_s(self) -> float:

@@ -45,7 +45,7 @@ def restart_camera(station: Station, best_effort: bool) -> None:
 
 
 def soak(station: Station, node: Program, minutes: int) -> list[float]:
-    """Returns the node's memory after each minute of frames."""
+    """Returns the node's memory after each minute, less its libraries: the kernel may drop those and hide a leak."""
     film, chance, counts = endless_film(1280, 720), random.Random(0), Counter[str]()
     overlays = station.record(CompressedImage, "target/overlay/compressed")
     recent: deque[tuple[Box, int]] = deque(maxlen=10)
@@ -73,8 +73,11 @@ def soak(station: Station, node: Program, minutes: int) -> list[float]:
             counts.update(frames=FRAMES_PER_MINUTE, boxes=len(station.boxes), overlays=len(overlays))
             for messages in (station.boxes, station.statuses, overlays):
                 messages.clear()
-            memory_mb.append(node.memory_mb)
-            print(f"minute {len(memory_mb)}: {memory_mb[-1]:.1f} MB, {dict(counts)}", flush=True)
+            memory_mb.append(node.memory_mb() - node.memory_mb("RssFile"))
+            print(
+                f"minute {len(memory_mb)}: {memory_mb[-1]:.1f} MB, {node.memory_mb():.1f} with libraries, {dict(counts)}",
+                flush=True,
+            )
     print("the node's own counts:", {key: n for key, n in station.next_report().items() if key.endswith("_frames")})
     return memory_mb
 

@@ -60,7 +60,7 @@ def measure(options: argparse.Namespace) -> None:
         began_s, processor_s = time.monotonic(), node.processor_s
         frame_count = play(options.seconds)
         share = (node.processor_s - processor_s) / (time.monotonic() - began_s)
-        memory_mb = node.memory_mb
+        memory_mb = node.memory_mb()
 
     update_ms, latency_ms = (
         median(float(report[key]) for report in station.reports if key in report) for key in ("update_ms", "latency_ms")
