@@ -11,14 +11,20 @@
     # Threads for the model. More shortens a large model's update. [1 to 64]
     threads: 1
 
-    # Trust in the predicted position. More resists look-alikes. [0 to 1]
-    window_weight: 0.232
+    # Below this score, TRACKING ends. More gives fewer wrong boxes, and fewer boxes. [0 to 1]
+    keep_score: 0.44
 
-    # Distrust of a change of size or shape. [0 to 1]
-    shape_penalty: 0.054
+    # From this score, TRACKING may resume. More waits longer. [0 to 1]
+    resume_score: 0.58
 
-    # How fast the box's size follows. More is quicker and noisier. [0 to 1]
-    size_rate: 0.525
+    # Time unseen before COASTING becomes LOST. [0 to 3600]
+    coast_s: 1.0
+
+    # Extra searches in a frame while the target is unseen. Each costs about one update. [0 to 16]
+    searches: 2
+
+    # The share of recent views in the template. More follows change, and drifts sooner. [0 to 0.9]
+    template_update: 0.5
 
     # Memory for recent frames. More lets init_target name an older frame. [0 to 4096]
     buffer_mb: 40

@@ -74,10 +74,8 @@ def soak(station: Station, node: Program, minutes: int) -> list[float]:
             for messages in (station.boxes, station.statuses, overlays):
                 messages.clear()
             memory_mb.append(node.memory_mb() - node.memory_mb("RssFile"))
-            print(
-                f"minute {len(memory_mb)}: {memory_mb[-1]:.1f} MB, {node.memory_mb():.1f} with libraries, {dict(counts)}",
-                flush=True,
-            )
+            memory = f"{memory_mb[-1]:.1f} MB, {node.memory_mb():.1f} with libraries"
+            print(f"minute {len(memory_mb)}: {memory}, {dict(counts)}", flush=True)
     print("the node's own counts:", {key: n for key, n in station.next_report().items() if key.endswith("_frames")})
     return memory_mb
 

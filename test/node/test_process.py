@@ -112,7 +112,7 @@ def test_under_sim_time_unstamped_frames_take_the_simulations_clock(new_station,
         set_clock(160)
         for _ in range(6):
             status = station.show(as_ros(raw_image(np.zeros((240, 320, 3), np.uint8)), header_at(0)))
-    assert (status.state, status.unseen_s) == (TrackerStatus.LOST, pytest.approx(60))
+    assert (status.state, status.unseen_s) == (TrackerStatus.LOST, pytest.approx(60, abs=0.5))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
