@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pw_siamfc_ros.media.scene import Scene
+from training_data import write_pack
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -35,6 +36,15 @@ def small_scene():
 def easy_scene():
     """A stretch of road with no sharp turn, for tests of what lies around the tracker."""
     return Scene(320, 240, 90, vehicle_px=36, seed=2)
+
+
+@pytest.fixture(scope="session")
+def packs(tmp_path_factory):
+    """A folder of training tiles, cut from synthetic scenes."""
+    folder = tmp_path_factory.mktemp("packs")
+    for seed in range(3):
+        write_pack(folder / f"{seed}.zip", seed)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,9 @@ from pw_siamfc_ros.training.settings import ExportSettings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoint", type=Path, help="A trained network.")
     add_data(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The model to write, such as mine.pwsiam.")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, required=True, help="The model to write, such as mine.pwsiam."
+    )
     add_search_size(parser)
     add_settings(parser, ExportSettings)
 

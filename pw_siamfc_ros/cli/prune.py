@@ -13,7 +13,14 @@ from pw_siamfc_ros.training.settings import PruningSettings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoint", type=Path, help="A trained network.")
     add_data(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The checkpoint to write; fine-tune it with train.")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        required=True,
+        help="The checkpoint to write; fine-tune it with train.",
+    )
     add_settings(parser, PruningSettings)
 
 

@@ -19,7 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("start", help=f"A checkpoint to fine-tune, or a new network: {', '.join(DESIGNS)}.")
     add_data(parser)
     parser.add_argument("--validation", type=Path, nargs="+", default=[], metavar="PATH", help="Data to validate on.")
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The checkpoint to write; the same command resumes it.")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        required=True,
+        help="The checkpoint to write; the same command resumes it.",
+    )
     parser.add_argument(
         "--imagenet",
         default=IMAGENET_NAME,

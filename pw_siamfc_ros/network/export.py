@@ -37,14 +37,17 @@ def export(checkpoint: Checkpoint, crops: Crops, precision: str) -> ModelFile:
         return ((searched, *template(picked)) for picked, searched in pairs)
 
     # Networks differ in how high they score a target. Scaled to 1, they all suit the tracker's thresholds.
-    typical_score = median(search(*inputs)[0].max().item() for inputs in search_inputs())
-    search.score_gain = 1 / max(typical_score, _MIN_TYPICAL_SCORE)
+    typical_score = max(median(search(*inputs)[0].max().item() for inputs in search_inputs()), _MIN_TYPICAL_SCORE)
+    search.score_gain = 1 / typical_score
 
     kernels = [f"kernel{index}" for index in range(len(network.architecture.design.template_neck))]
     template_graph = _to_onnx(template, next(template_inputs()), ["crop"], kernels)
     search_graph = _to_onnx(search, next(search_inputs()), ["crop", *kernels], ["scores", "boxes"])
     if precision == "int8":
-        template_graph, search_graph = quantise(template_graph, template_inputs()), quantise(search_graph, search_inputs())
+        template_graph, search_graph = (
+            quantise(template_graph, template_inputs()),
+            quantise(search_graph, search_inputs()),
+        )
     history = [*checkpoint.history, {"step": "export", "typical_score": round(typical_score, 4)}]
     return ModelFile(template_graph, search_graph, geometry, precision, history)
 

@@ -14,7 +14,10 @@ from pw_siamfc_ros.network.siamese import PIXEL_MEAN, PIXEL_SCALE, Network
 
 _BLOCKS = {
     **{f"conv{index}": f"basemodel.conv{index}" for index in range(1, 6)},
-    **{"cls_z": "c_z_k", "reg_z": "r_z_k", "cls_x": "c_x", "reg_x": "r_x"},
+    "cls_z": "c_z_k",
+    "reg_z": "r_z_k",
+    "cls_x": "c_x",
+    "reg_x": "r_x",
     **{f"cls{suffix}": f"head.cls_p5_conv{index}" for index, suffix in enumerate(("1", "2", ""), 1)},
     **{f"reg{suffix}": f"head.bbox_p5_conv{index}" for index, suffix in enumerate(("1", "2", ""), 1)},
 }

@@ -11,9 +11,12 @@ import numpy as np
 import onnx
 from torch import Tensor
 
+from pw_siamfc_ros.network.siamese import PIXEL_MEAN, PIXEL_SCALE
 from pw_siamfc_ros.tracking.engines import import_onnxruntime
 
 _QUANTISED = ["Conv", "Relu", "Add", "GlobalAveragePool", "MaxPool"]
+# This undoes the normalisation exactly, so the first layer reads the crop's own bytes.
+_AS_PIXELS = {"scale": np.array(1 / PIXEL_SCALE, np.float32), "zero_point": np.array(PIXEL_MEAN, np.uint8)}
 
 
 class _Samples:
@@ -33,6 +36,7 @@ def quantise(graph: bytes, samples: Iterable[tuple[Tensor, ...]]) -> bytes:
     model = onnx.load_from_string(graph)
     # The gates and the outputs are a few numbers each. In float they are both faster and more exact.
     in_float = [node.name for node in model.graph.node if _stays_float(node)]
+    first_convolution = next(node for node in model.graph.node if node.op_type == "Conv")
     logging.disable(logging.WARNING)  # it advises a pre-processing step, which the export has done
     try:
         with TemporaryDirectory() as folder:
@@ -46,7 +50,11 @@ def quantise(graph: bytes, samples: Iterable[tuple[Tensor, ...]]) -> bytes:
                 activation_type=QuantType.QUInt8,
                 per_channel=True,
                 reduce_range=True,  # x86 without VNNI overflows on weights of the full 8 bits
-                extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
+                extra_options={
+                    "CalibMovingAverage": True,
+                    "CalibMovingAverageConstant": 0.05,
+                    "TensorQuantOverrides": {first_convolution.input[0]: [_AS_PIXELS]},
+                },
             )
             return out.read_bytes()
     finally:

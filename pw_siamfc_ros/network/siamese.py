@@ -34,7 +34,9 @@ def decode_score(logits: Tensor) -> Tensor:
 def _depthwise_correlation(maps: Tensor, kernels: Tensor) -> Tensor:
     count, channels = (int(side) for side in maps.shape[:2])
     stacked = maps.reshape(1, count * channels, *maps.shape[2:])
-    matches = functional.conv2d(stacked, kernels.reshape(count * channels, 1, *kernels.shape[2:]), groups=count * channels)
+    matches = functional.conv2d(
+        stacked, kernels.reshape(count * channels, 1, *kernels.shape[2:]), groups=count * channels
+    )
     return matches.reshape(count, channels, *matches.shape[2:])
 
 

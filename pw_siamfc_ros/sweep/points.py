@@ -16,7 +16,7 @@ from pw_siamfc_ros.tracking.model_file import SUFFIX
 from pw_siamfc_ros.training.catalogue import Catalogue
 from pw_siamfc_ros.training.processes import Process
 from pw_siamfc_ros.training.run import train
-from pw_siamfc_ros.training.settings import ExportSettings, PruningSettings, TrainingSettings
+from pw_siamfc_ros.training.settings import ExportSettings, TrainingSettings
 from pw_siamfc_ros.training.steps import export_model, measure_ranks, prune_checkpoint
 
 
@@ -43,15 +43,17 @@ def make_models(
     settings: TrainingSettings,
     process: Process,
     folder: Path,
+    images: int,
 ) -> list[Made]:
-    ranks, made = measure_ranks(full.network, catalogue, PruningSettings().images), []
+    """`images` is the number of pairs that ranks and calibration are taken from."""
+    ranks, made = measure_ranks(full.network, catalogue, images), []
     for ratio, weighting in product(ratios, (True, False)):
         name = f"{full.network.architecture.backbone}-{ratio:g}{'w' if weighting else ''}"
         print(name, file=sys.stderr)
         pruned = prune_checkpoint(full, ranks, ratio, weighting=weighting, seed=settings.seed)
         tuned = train(pruned, catalogue, settings, process, folder / f"{name}.safetensors")
         made.append(Made(ratio, weighting, tuned.network.parameter_count, folder / f"{name}{SUFFIX}"))
-        write_atomically(made[-1].path, export_model(tuned, catalogue, ExportSettings()).to_bytes())
+        write_atomically(made[-1].path, export_model(tuned, catalogue, ExportSettings(images=images)).to_bytes())
     return made
 
 

@@ -47,7 +47,9 @@ class Appearance:
         """Take in a new view or, given none, fall back a little towards the first."""
         towards, share = (kernels, _LEARNING_SHARE) if kernels else (self.first_kernels, _FORGETTING_SHARE)
         self._recent_kernels = [_blend(*pair, share) for pair in zip(self._recent_kernels, towards, strict=True)]
-        self.kernels = [_blend(*pair, recent_share) for pair in zip(self.first_kernels, self._recent_kernels, strict=True)]
+        self.kernels = [
+            _blend(*pair, recent_share) for pair in zip(self.first_kernels, self._recent_kernels, strict=True)
+        ]
 
 
 def _blend(old: np.ndarray, new: np.ndarray, share: float) -> np.ndarray:

@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
 
 
 def find_candidates(response: Response, expected: Box, min_score: float) -> list[Candidate]:
-    """Strongest first. `expected` is the box that the search was centred on."""
+    """Strongest first. Cells that agree with the size of `expected` have more say in a box."""
     scores, scale = response.scores, response.scale
     cells = (scores >= max(min_score, scores[scores.argmax()] * _SHARE_OF_BEST)).nonzero()[0]
     objects: list[list[list[float]]] = []  # for each, the cells that vote on its box
@@ -42,7 +42,7 @@ def find_candidates(response: Response, expected: Box, min_score: float) -> list
             if len(objects) < _MAX_CANDIDATES:
                 objects.append([cell])
 
-    candidates, middle, (centre_x, centre_y) = [], len(response.crop) / 2, expected.centre
+    candidates, middle, (centre_x, centre_y) = [], len(response.crop) / 2, response.region.centre
     for voters in objects:
         x, y, width, height = _vote(voters, expected.width / scale, expected.height / scale)
         in_crop = Box.around(middle + x, middle + y, width, height)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Protocol
 
 import cv2
@@ -11,6 +10,7 @@ import numpy as np
 from pw_siamfc_ros.tracking.box import Box
 
 Colour = tuple[float, ...]
+_SPARSE_STEP = 4  # past this, blending two neighbours hardly smooths, and doubles the memory that is read
 
 
 class Frame(Protocol):
@@ -28,26 +28,37 @@ class Frame(Protocol):
 
 def resample(plane: np.ndarray, region: Box, size: tuple[int, int]) -> np.ndarray:
     """`region` of `plane` scaled to `size`, at a cost that depends on `size` alone."""
-    step_x, step_y = region.width / size[0], region.height / size[1]
+    x, y, width, height = region
+    step_x, step_y = width / size[0], height / size[1]
+    sparse = step_x > _SPARSE_STEP
+    if not (sparse or x % 1 or y % 1 or width % 1 or height % 1) and min(x, y) >= 0:
+        part = plane[int(y) : int(y + height), int(x) : int(x + width)]
+        if part.shape[:2] == (height, width) != (1, 1):
+            return cv2.resize(part, size)  # on whole pixels, this is nearly twice as fast as a warp
     # OpenCV counts from the centre of the first pixel; boxes count from its corner.
-    to_plane = np.array([[step_x, 0, region.x + (step_x - 1) / 2], [0, step_y, region.y + (step_y - 1) / 2]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    to_plane = np.array([[step_x, 0, x + (step_x - 1) / 2], [0, step_y, y + (step_y - 1) / 2]])
+    flags = (cv2.INTER_NEAREST if sparse else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(plane, to_plane, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def crop_frame(frame: Frame, region: Box, size: int, fill: Colour) -> np.ndarray:
     """`region` as a square of `size`, with `fill` where it lies outside the frame."""
-    step_x, step_y = region.width / size, region.height / size
-    left, top = max(math.ceil(-region.x / step_x), 0), max(math.ceil(-region.y / step_y), 0)
-    right = min(math.floor((frame.width - region.x) / step_x), size)
-    bottom = min(math.floor((frame.height - region.y) / step_y), size)
-    width, height = right - left, bottom - top
-    if min(width, height) < 1:
+    if (
+        min(region.x, region.y) >= 0
+        and region.x + region.width <= frame.width
+        and region.y + region.height <= frame.height
+    ):
+        return frame.sample(region, (size, size))
+    inside, across, down = (
+        region.intersection(Box(0, 0, frame.width, frame.height)),
+        size / region.width,
+        size / region.height,
+    )
+    left, right = (round((edge - region.x) * across) for edge in (inside.x, inside.x + inside.width))
+    top, bottom = (round((edge - region.y) * down) for edge in (inside.y, inside.y + inside.height))
+    if min(right - left, bottom - top) < 2:  # OpenCV 4.5 takes an array of one pixel for a scalar
         return np.full((size, size, 3), fill, np.uint8)
-    inside = Box(region.x + left * step_x, region.y + top * step_y, width * step_x, height * step_y)
-    seen = frame.sample(inside, (width, height))
-    if width == height == size:
-        return seen
+    seen = frame.sample(inside, (right - left, bottom - top))
     return cv2.copyMakeBorder(seen, top, size - bottom, left, size - right, cv2.BORDER_CONSTANT, value=fill)
 
 

@@ -46,7 +46,9 @@ class Model:
 
     def search(self, frame: Frame, expected: Box, kernels: Kernels, fill: Colour) -> Response:
         size = self.geometry.search_size
-        region = self.geometry.region(expected, size)
+        x, y, side, _ = self.geometry.region(expected, size)
+        # Whole pixels are quicker to cut, and even ones are whole in a camera's half-size colour planes too.
+        region = Box(*(2 * round(value / 2) for value in (x, y, side, side)))
         crop = crop_frame(frame, region, size, fill)
         scores, boxes = self._search(crop[None], *kernels)
         return Response(scores, boxes, crop, region)

@@ -38,7 +38,9 @@ class Scan:
     def places(self, count: int, target: Estimate, thumbnail: np.ndarray, colour_shares: np.ndarray) -> list[Box]:
         # A camera that follows the target keeps it near its last place in the picture, whatever the prediction says.
         radius = 2 * target.size * (_RADIUS + _RADIUS_PER_S * target.unseen_s)
-        chances = self._near(target.x, target.y, radius) + _LAST_PLACE_WEIGHT * self._near(*self._last_seen.centre, radius)
+        chances = self._near(target.x, target.y, radius) + _LAST_PLACE_WEIGHT * self._near(
+            *self._last_seen.centre, radius
+        )
         chances *= self._coloured(target, thumbnail, colour_shares)
         places = []
         for _ in range(count):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import cycle
 
 import cv2
+import numpy as np
 
 from pw_siamfc_ros.tracking.appearance import Appearance
 from pw_siamfc_ros.tracking.belief import MAX_DOUBT, Lead, Match, best_match
@@ -19,6 +20,7 @@ from pw_siamfc_ros.tracking.result import Result, State
 from pw_siamfc_ros.tracking.scan import Scan
 from pw_siamfc_ros.tracking.settings import Settings
 from pw_siamfc_ros.tracking.signature import PATCH_SIDE, patch_region, signature
+from pw_siamfc_ros.tracking.standstill import Standstill
 
 # Network scores, where a target typically has 1.
 _FAINT, _WORTH_A_LOOK, _RIVAL, _AGREES, _CORRECTS = 0.03, 0.13, 0.25, 0.31, 0.47
@@ -34,9 +36,10 @@ class Track:
     def __init__(self, model: Model, frame: Frame, box: Box) -> None:
         self._model, self._camera = model, CameraMotion(frame)
         self._fill = cv2.mean(self._camera.thumbnail)[:3]
-        colours = signature(crop_frame(frame, patch_region(box), PATCH_SIDE, self._fill))
-        self._appearance = Appearance(model.template(frame, box, self._fill), colours)
+        patch = self._patch(frame, box)
+        self._appearance = Appearance(model.template(frame, box, self._fill), signature(patch))
         self._look_alikes = LookAlikes()
+        self._standstill: Standstill | None = Standstill(box, patch)
         # `_sighted` goes on from the last sure sighting. `_lead` is what is being followed: the same, or a suspect.
         self._sighted = self._lead = Lead(Estimate.at(box))
         self._scan: Scan | None = None  # while the target is unseen
@@ -49,6 +52,8 @@ class Track:
         # Predict from each object's own motion and the camera's.
         camera = self._camera.advance(frame)
         leads = self._predict(frame, elapsed_s, camera)
+        if self._standstill and not self._standstill.lasts(self._patch(frame, self._first_box)):
+            self._standstill = None
 
         # Search there and, while the target is unseen, in the likeliest other places.
         expected, kernels = self._lead.estimate.box, self._appearance.kernels
@@ -101,11 +106,20 @@ class Track:
 
     def _search(self, frame: Frame, around: Box, kernels: Kernels, min_score: float) -> list[Candidate]:
         found = find_candidates(self._model.search(frame, around, kernels, self._fill), around, min_score)
-        return [each for each in found if 0 <= each.box.centre[0] <= frame.width and 0 <= each.box.centre[1] <= frame.height]
+        if self._standstill:
+            found = list(map(self._standstill.hold, found))
+        return [
+            each for each in found if 0 <= each.box.centre[0] <= frame.width and 0 <= each.box.centre[1] <= frame.height
+        ]
+
+    def _patch(self, frame: Frame, box: Box) -> np.ndarray:
+        return crop_frame(frame, patch_region(box), PATCH_SIDE, self._fill)
 
     def _looks(self, candidate: Candidate) -> float:
         likeness = self._appearance.likeness(candidate)
-        return self._appearance.evidence(candidate) - self._look_alikes.penalty(candidate, likeness, self._lead.estimate)
+        return self._appearance.evidence(candidate) - self._look_alikes.penalty(
+            candidate, likeness, self._lead.estimate
+        )
 
     def _unseen(self, frame: Frame, score: float, settings: Settings) -> Result:
         sighted = self._sighted.estimate
@@ -120,7 +134,10 @@ class Track:
         """Errors of size add up from frame to frame, so the size leans slightly towards the first."""
         target, usual = self._sighted.estimate, self._usual_box
         share = share_after(elapsed_s, _USUAL_SIZE_LAG_S)
-        width, height = usual.width + (target.width - usual.width) * share, usual.height + (target.height - usual.height) * share
+        width, height = (
+            usual.width + (target.width - usual.width) * share,
+            usual.height + (target.height - usual.height) * share,
+        )
         self._usual_box = Box.around(target.x, target.y, width, height)
         lean = share_after(elapsed_s, _FIRST_SIZE_LAG_S)
         target.width *= (self._first_box.width / target.width) ** lean

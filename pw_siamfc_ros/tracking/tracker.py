@@ -20,7 +20,7 @@ _ASSUMED_STEP_S = 1 / 30
 
 
 class Tracker:
-    """Follows one target. The keywords are the fields of `Settings`. A ValueError leaves the current track as it was."""
+    """Follows one target. The keywords are the fields of `Settings`. A ValueError leaves the track as it was."""
 
     def __init__(self, model: str | PathLike[str] = Settings.model, **settings: Any) -> None:
         self.settings = Settings(model=fspath(model), **settings)
@@ -42,7 +42,9 @@ class Tracker:
             raise ValueError("there is no target: call init first")
         frame = as_frame(image)
         if (frame.width, frame.height) != self._size:
-            raise ValueError(f"the image is {frame.width}x{frame.height}, but the track began on {self._size[0]}x{self._size[1]}")
+            raise ValueError(
+                f"the image is {frame.width}x{frame.height}, but the track began on {self._size[0]}x{self._size[1]}"
+            )
         time_s = self._time_s if time_s is None else float(time_s)
         if not self._time_s <= time_s < math.inf:
             raise ValueError(f"the time must be finite and not before the last frame's {self._time_s} s, not {time_s}")

@@ -59,7 +59,9 @@ class Catalogue:
     def entry(self, identity: int) -> Entry:
         row = self._row("SELECT * FROM sighting WHERE id = ?", identity)
         _, first, last, path, member, frame, *box, kind, weight, mask = row
-        return Entry(Sighting(Picture(path, member, frame), Box(*box), Kind(kind), weight, mask), range(first, last + 1))
+        return Entry(
+            Sighting(Picture(path, member, frame), Box(*box), Kind(kind), weight, mask), range(first, last + 1)
+        )
 
     def _row(self, query: str, *values: float) -> tuple:
         return _connection(self.path, os.getpid()).execute(query, values).fetchone()

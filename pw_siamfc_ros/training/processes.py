@@ -17,7 +17,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 class Process(NamedTuple):
     rank: int
-    count: int
+    world_size: int
     device: torch.device
 
     def mixed_precision(self) -> torch.autocast:

@@ -25,7 +25,9 @@ _VALIDATION_BATCHES = 16
 _MAY_CHANGE_ON_RESUME = ("device", "workers", "cache_mb", "report_steps")
 
 
-def train(start: Checkpoint, catalogue: Catalogue, settings: TrainingSettings, process: Process, out: Path) -> Checkpoint:
+def train(
+    start: Checkpoint, catalogue: Catalogue, settings: TrainingSettings, process: Process, out: Path
+) -> Checkpoint:
     """Train `start` into `out`. If `out` holds part of this same run, go on from there."""
     recipe = {name: value for name, value in asdict(settings).items() if name not in _MAY_CHANGE_ON_RESUME}
     recipe |= {"start": start.fingerprint(), "data": catalogue.names, "boxes": catalogue.size}
@@ -60,13 +62,17 @@ def train(start: Checkpoint, catalogue: Catalogue, settings: TrainingSettings, p
             elapsed_s = time.perf_counter() - began
             with process.mixed_precision():
                 report = {"step": done, "loss": round(sum(losses) / len(losses), 4)} | validate(trainer.network, checks)
-            record |= {"steps_done": done, "processes": process.count, "reports": [*record["reports"][-99:], report]}
+            record |= {
+                "steps_done": done,
+                "processes": process.world_size,
+                "reports": [*record["reports"][-99:], report],
+            }
             checkpoint.trainer_state = trainer.optimiser.state() if done < settings.steps else {}
             save_checkpoint(checkpoint, out)
             progress.write(
                 f"step {done}: loss {report['loss']:.3f}; {'validation' if held_out else 'training-set'} IoU "
                 f"{report['iou']:.3f}, hits {report['hits']:.1%}; "
-                f"{len(losses) * settings.batch * process.count / elapsed_s:.0f} pairs/s, "
+                f"{len(losses) * settings.batch * process.world_size / elapsed_s:.0f} pairs/s, "
                 f"{1 - busy_s / elapsed_s:.0%} of the time on data",
                 file=sys.stderr,
             )
@@ -84,5 +90,7 @@ def _resume(out: Path, recipe: dict[str, Any]) -> Checkpoint:
     record = checkpoint.history[-1] if checkpoint.history else {}
     changed = [name for name, value in recipe.items() if record.get(name) != value]
     if changed:
-        raise ValueError(f"{out} holds another run (it differs in {', '.join(changed)}): name another file, or delete it")
+        raise ValueError(
+            f"{out} holds another run (it differs in {', '.join(changed)}): name another file, or delete it"
+        )
     return checkpoint

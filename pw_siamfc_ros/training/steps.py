@@ -34,7 +34,9 @@ def measure_ranks(network: Network, catalogue: Catalogue, count: int) -> dict[st
     return filter_ranks(network, ((normalise(templates), normalise(searches)) for templates, searches in crops))
 
 
-def prune_checkpoint(full: Checkpoint, ranks: dict[str, Tensor], ratio: float, *, weighting: bool, seed: int) -> Checkpoint:
+def prune_checkpoint(
+    full: Checkpoint, ranks: dict[str, Tensor], ratio: float, *, weighting: bool, seed: int
+) -> Checkpoint:
     torch.manual_seed(seed)
     record = {"step": "prune", "ratio": ratio, "weighting": weighting, "seed": seed}
     return Checkpoint(prune(full.network, ranks, ratio, weighting=weighting), [*full.history, record])

@@ -28,7 +28,7 @@ class Trainer:
         self._frozen = [network.block(layer.name).requires_grad_(False) for layer in layers[: settings.frozen_layers]]
         self.optimiser = Optimiser(network)
         self._shared: nn.Module = network
-        if process.count > 1:
+        if process.world_size > 1:
             self._shared = DistributedDataParallel(network, broadcast_buffers=False)
 
     def step(self, number: int, batch: Batch) -> Tensor:

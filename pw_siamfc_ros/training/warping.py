@@ -12,6 +12,7 @@ from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.geometry import context_side
 from pw_siamfc_ros.training.pictures import View
 
+_PIXELS = np.dstack(np.meshgrid(*[np.arange(512, dtype=np.float32)] * 2))  # each one's x and y, in the largest crop
 _MASK_SIDE = 64
 _ACROSS = np.abs(np.linspace(-1, 1, _MASK_SIDE)) ** 4
 _ROUNDED_BOX = (np.clip((1.15 - np.add.outer(_ACROSS, _ACROSS)) * 3, 0, 1) * 255).astype(np.uint8)
@@ -54,7 +55,9 @@ def draw_scene(view: View, pose: Pose, side: int, beyond: np.ndarray | None = No
 def draw_object(crop: np.ndarray, view: View, pose: Pose, tint: tuple[float, ...] | None = None) -> Box:
     """Blend the object alone into `crop`, and return its box from the crop's centre."""
     side, placed = len(crop), pose.place(view.box)
-    near = Box.around(*(side / 2 + shift for shift in pose.shift), placed.width * 1.3 + 8, placed.height * 1.3 + 8)
+    near = Box.around(
+        side / 2 + pose.shift[0], side / 2 + pose.shift[1], placed.width * 1.3 + 8, placed.height * 1.3 + 8
+    )
     left, top, width, height = (int(value) for value in near.intersection(Box(0, 0, side, side)))
     if min(width, height) < 2:
         return placed
@@ -62,7 +65,9 @@ def draw_object(crop: np.ndarray, view: View, pose: Pose, tint: tuple[float, ...
     pixels = cv2.remap(view.pixels, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     if tint:
         pixels = cv2.transform(pixels, np.diag(tint))
-    mask = np.unpackbits(np.frombuffer(view.mask, np.uint8)).reshape(_MASK_SIDE, -1) * 255 if view.mask else _ROUNDED_BOX
+    mask = (
+        np.unpackbits(np.frombuffer(view.mask, np.uint8)).reshape(_MASK_SIDE, -1) * 255 if view.mask else _ROUNDED_BOX
+    )
     x_step, y_step = _MASK_SIDE / view.box.width, _MASK_SIDE / view.box.height
     to_mask = [[x_step, 0, (0.5 - view.box.x) * x_step - 0.5], [0, y_step, (0.5 - view.box.y) * y_step - 0.5]]
     alpha = cv2.remap(mask, cv2.transform(sources, np.array(to_mask)), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
@@ -82,10 +87,7 @@ def _sources(box: Box, pose: Pose, side: int, window: tuple[int, int, int, int])
     turn = np.array([[cos / scale_x, sin / scale_x], [-sin / scale_y, cos / scale_y]])
     corner = np.array([left, top]) + 0.5 - side / 2 - pose.shift
     to_picture = np.column_stack([turn, turn @ corner + box.centre - 0.5])
-    pixels = _PIXELS[:height, :width]
+    pixels: np.ndarray = _PIXELS[:height, :width]
     if pose.wobble is not None:
         pixels = cv2.add(pixels, cv2.resize(pose.wobble, (width, height)))
     return cv2.transform(pixels, to_picture)
-
-
-_PIXELS = np.dstack(np.meshgrid(*[np.arange(512, dtype=np.float32)] * 2))

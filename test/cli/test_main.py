@@ -5,7 +5,7 @@ import pytest
 
 from pw_siamfc_ros.cli.main import COMMANDS, main
 
-HEAVY = {"rosbags", "torch", "onnx", "onnxruntime", "openvino", "matplotlib"}
+HEAVY = {"cv2", "rosbags", "torch", "onnx", "onnxruntime", "openvino", "matplotlib"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
