@@ -22,7 +22,7 @@ _EVEN_LIKENESS, LIKENESS_WEIGHT, _COLOUR_RANGE = 0.76, 9.0, (-2.5, 1.5)
 
 class Appearance:
     def __init__(self, kernels: Kernels, signature: np.ndarray) -> None:
-        self.first_kernels = self.kernels = self._recent_kernels = kernels
+        self._first_kernels = self.kernels = self._recent_kernels = kernels
         self._signatures = np.stack([signature] * 3)
 
     def likeness(self, candidate: Candidate) -> float:
@@ -45,10 +45,10 @@ class Appearance:
 
     def learn_template(self, kernels: Kernels | None, recent_share: float) -> None:
         """Take in a new view or, given none, fall back a little towards the first."""
-        towards, share = (kernels, _LEARNING_SHARE) if kernels else (self.first_kernels, _FORGETTING_SHARE)
+        towards, share = (kernels, _LEARNING_SHARE) if kernels else (self._first_kernels, _FORGETTING_SHARE)
         self._recent_kernels = [_blend(*pair, share) for pair in zip(self._recent_kernels, towards, strict=True)]
         self.kernels = [
-            _blend(*pair, recent_share) for pair in zip(self.first_kernels, self._recent_kernels, strict=True)
+            _blend(*pair, recent_share) for pair in zip(self._first_kernels, self._recent_kernels, strict=True)
         ]
 
 

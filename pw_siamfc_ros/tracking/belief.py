@@ -14,12 +14,13 @@ MAX_DOUBT = 6.0  # of an object that could be anything
 _WORTH_FOLLOWING = -6.5
 _USUAL_SURPRISE, _TOLERATED_SURPRISE, _JUMP_SURPRISE = 1.0, 3.0, 4.5
 # Looks above the first pay doubt off, and looks below the second add to it.
-_CONVINCING, _SUSPECT = 0.8, -2.0
+_CONVINCING, _SUSPECT = 0.3, -3.5
 _PAYMENT_PER_FRAME = 0.9  # at 10 Hz
 _MIN_CONFIRMING_FRAMES = 3
 _SIZE_LAG_S = 0.3
 _FULL_SIZE_SCORE = 0.84
-_SCORE_SLOPE, _SCORE_OFFSET = 0.55, 0.6
+_FAMILIAR, _STRANGERS_FAMILIARITY, _LEAST_FAMILIARITY, _FAMILIARITY_WEIGHT = 0.8, 0.6, 0.1, 2.5
+_SCORE_SLOPE, _SCORE_OFFSET = 0.7, 0.4
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +29,12 @@ class Lead:
 
     estimate: Estimate
     doubt: float = 0.0
+    familiarity: float = 1.0  # the first template's recent scores on it
+    unreviewed_s: float = 0.0
+
+    @classmethod
+    def stranger(cls, estimate: Estimate, doubt: float) -> Lead:
+        return cls(estimate, doubt, _STRANGERS_FAMILIARITY, math.inf)
 
 
 class Match(NamedTuple):
@@ -45,13 +52,14 @@ class Match(NamedTuple):
 
     def continued(self, elapsed_s: float, camera: Shift) -> Lead:
         before, box = self.lead.estimate, self.candidate.box
-        if self.surprise > _JUMP_SURPRISE:
-            estimate = Estimate(*box.centre, math.sqrt(box.width * before.width), math.sqrt(box.height * before.height))
-        else:
-            share = share_after(_in_views(elapsed_s, 0.3) / 10, _SIZE_LAG_S)
-            estimate = before.seen_at(box, camera, share * min(self.candidate.score / _FULL_SIZE_SCORE, 1))
         owed = self.surprise if before.missed_s else max(self.surprise - _TOLERATED_SURPRISE, 0)
-        return Lead(estimate, min(self.lead.doubt + owed, MAX_DOUBT))
+        doubt = min(self.lead.doubt + owed, MAX_DOUBT)
+        if self.surprise > _JUMP_SURPRISE:
+            size = math.sqrt(box.width * before.width), math.sqrt(box.height * before.height)
+            return Lead.stranger(Estimate(*box.centre, *size), doubt)
+        share = share_after(_in_views(elapsed_s, 0.3) / 10, _SIZE_LAG_S)
+        estimate = before.seen_at(box, camera, share * min(self.candidate.score / _FULL_SIZE_SCORE, 1))
+        return Lead(estimate, doubt, self.lead.familiarity, self.lead.unreviewed_s)
 
     def remaining(self, doubt: float, elapsed_s: float) -> float:
         """What is left of `doubt` after this sighting."""
@@ -67,10 +75,12 @@ def best_match(looks: list[tuple[Candidate, float]], leads: list[Lead]) -> Match
         for lead in leads:
             surprise = lead.estimate.surprise(candidate.box)
             if evidence - min(surprise, MAX_DOUBT) > _WORTH_FOLLOWING:
+                familiarity = _STRANGERS_FAMILIARITY if surprise > _JUMP_SURPRISE else lead.familiarity
+                known = _FAMILIARITY_WEIGHT * math.log(min(max(familiarity, _LEAST_FAMILIARITY) / _FAMILIAR, 1))
                 # However far an object is, it can be the target; but the nearer of two is the likelier.
-                total = evidence - min(surprise + lead.doubt, MAX_DOUBT + surprise / 10)
+                total = evidence + known - min(surprise + lead.doubt, MAX_DOUBT + surprise / 10)
                 if best is None or total > best.evidence:
-                    best = Match(total, evidence, surprise, candidate, lead)
+                    best = Match(total, evidence + known, surprise, candidate, lead)
     return best
 
 

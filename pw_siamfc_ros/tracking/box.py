@@ -32,6 +32,9 @@ class Box(NamedTuple):
         bottom = min(self.y + self.height, other.y + other.height)
         return Box(left, top, max(right - left, 0.0), max(bottom - top, 0.0))
 
+    def towards(self, other: Box, share: float) -> Box:
+        return Box(*(own + (theirs - own) * share for own, theirs in zip(self, other, strict=True)))
+
     def overlap(self, other: Box) -> float:
         """Intersection over union."""
         shared = self.intersection(other).area

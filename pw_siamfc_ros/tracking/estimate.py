@@ -14,6 +14,7 @@ _VELOCITY_LAG_S = 0.25
 _VELOCITY_LIFE_S = 2.0  # unseen, an object is expected to slow down
 _MAX_GAP_S = 0.5  # for two sightings to give a velocity
 _JITTER_LAG_S = 0.3
+_FIRST_SIZE_LAG_S = 10.0
 # The spread of the next position, in sizes of the object.
 _SPREAD, _SPREAD_PER_S, _SPREAD_PER_JITTER, _SPREAD_WITHOUT_VELOCITY = 0.35, 1.2, 1.5, 0.5
 # In log-odds.
@@ -88,6 +89,12 @@ class Estimate:
             jitter = self.jitter + (self.distance(box) - self.jitter) * share_after(self.unseen_s, _JITTER_LAG_S)
         width = self.width + (box.width - self.width) * size_share
         return Estimate(x, y, width, self.height + (box.height - self.height) * size_share, velocity, jitter)
+
+    def lean_towards(self, first: Box, elapsed_s: float) -> None:
+        """Errors of size add up from frame to frame, so the size is drawn gently to the first."""
+        share = share_after(elapsed_s, _FIRST_SIZE_LAG_S)
+        self.width *= min(max(first.width / self.width, 0.5), 2) ** share
+        self.height *= min(max(first.height / self.height, 0.5), 2) ** share
 
     def keep_inside(self, width: int, height: int) -> None:
         self.x, self.y = min(max(self.x, 0), width), min(max(self.y, 0), height)

@@ -13,6 +13,8 @@ from pw_siamfc_ros.tracking.candidates import Candidate
 from pw_siamfc_ros.tracking.estimate import Estimate
 
 _REMEMBERED = 6
+_RIVAL_SCORE = 0.25
+_TOUCHING = 0.15  # overlap
 _PLACE_LIFE_S = 1.0  # after that, only its colours tell
 _SAME_PLACE = 0.5  # in sizes of the object
 _PENALTY = 3.0  # in log-odds, for each of place and colour
@@ -46,7 +48,15 @@ class LookAlikes:
             worst = max(worst, penalty)
         return worst
 
-    def note(self, candidate: Candidate, camera: Shift) -> None:
+    def note(self, candidates: list[Candidate], target: Candidate, camera: Shift) -> bool:
+        """Remember the strong candidates that are clear of the target. Returns whether all of them are."""
+        rivals = [candidate for candidate in candidates if candidate is not target and candidate.score > _RIVAL_SCORE]
+        clear = [rival for rival in rivals if rival.box.overlap(target.box) < _TOUCHING]
+        for rival in clear:
+            self._remember(rival, camera)
+        return len(clear) == len(rivals)
+
+    def _remember(self, candidate: Candidate, camera: Shift) -> None:
         estimate = Estimate.at(candidate.box)
         for known in self._known:
             if known.estimate.unseen_s and known.is_at(candidate):
