@@ -12,10 +12,10 @@
     threads: 1
 
     # Below this score, TRACKING ends. More gives fewer wrong boxes, and fewer boxes. [0 to 1]
-    keep_score: 0.44
+    keep_score: 0.42
 
     # From this score, TRACKING may resume. More waits longer. [0 to 1]
-    resume_score: 0.58
+    resume_score: 0.55
 
     # Time unseen before COASTING becomes LOST. [0 to 3600]
     coast_s: 1.0

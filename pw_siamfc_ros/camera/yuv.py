@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 import cv2
 import numpy as np
 
@@ -25,14 +27,25 @@ class YuvFrame:
             chroma = chroma.repeat(2, axis=0)
         self._luma, self._y, self._chroma, self._u, self._v = luma, y, chroma, u, v
 
+    @property
+    def byte_count(self) -> int:
+        return self._luma.nbytes + self._chroma.nbytes
+
+    def halved(self) -> YuvFrame:
+        """The same picture, of the same size, held at half the resolution."""
+        half = copy(self)
+        half._luma, half._chroma = (cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in (self._luma, self._chroma))
+        return half
+
     def sample(self, region: Box, size: tuple[int, int]) -> np.ndarray:
-        down = self._chroma.shape[0] / self.height
-        chroma_region = Box(region.x / 2, region.y * down, region.width / 2, region.height * down)
-        luma, chroma = (
-            cv2.split(resample(self._luma, region, size)),
-            cv2.split(resample(self._chroma, chroma_region, size)),
-        )
+        luma, chroma = (cv2.split(self._sample_plane(plane, region, size)) for plane in (self._luma, self._chroma))
         return cv2.transform(cv2.merge([luma[self._y], chroma[self._u], chroma[self._v]]), YUV_TO_BGR)
+
+    def _sample_plane(self, plane: np.ndarray, region: Box, size: tuple[int, int]) -> np.ndarray:
+        across, down = plane.shape[1] / self.width, plane.shape[0] / self.height
+        return resample(
+            plane, Box(region.x * across, region.y * down, region.width * across, region.height * down), size
+        )
 
 
 def view_packed(pixels: np.ndarray, order: str) -> YuvFrame:

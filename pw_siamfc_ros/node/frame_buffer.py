@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from itertools import islice, takewhile
 
 from pw_siamfc_ros.camera.clock import format_stamp
 from pw_siamfc_ros.node.shot import Shot
 
 STAMP_TOLERANCE_NS = 1_000_000  # a link may carry stamps as milliseconds, or as floats
+SHARP_SHARE = 0.2  # of a full buffer, for recent frames at full resolution; and as much again for those on show
 
 
 class FrameBuffer:
@@ -31,10 +33,11 @@ class FrameBuffer:
     def trim(self, max_bytes: int, max_age_s: float) -> None:
         """Apart from `add`, so that the newest frame's box need not wait for it."""
         while len(self._unshrunk) > 1:
-            shot = self._unshrunk.popleft()
-            self.byte_count -= shot.byte_count
-            shot.shrink()
-            self.byte_count += shot.byte_count
+            self._reduce(self._unshrunk.popleft(), Shot.shrink)
+        for on_show in (False, True):
+            sharp = [shot for shot in list(self._shots)[:-1] if shot.may_halve and shot.on_show == on_show]
+            while self.byte_count > max_bytes and sum(shot.byte_count for shot in sharp) > max_bytes * SHARP_SHARE:
+                self._reduce(sharp.pop(0), Shot.halve)
         while self._shots and self._shots[-1].time_s - self._shots[0].time_s > max_age_s:
             self._drop(0)
         while self.byte_count > max_bytes and len(self._shots) > 1:
@@ -57,6 +60,11 @@ class FrameBuffer:
                 f"{len(self._shots)} frames from {format_stamp(oldest)} to {format_stamp(newest)}"
             )
         return list(islice(self._shots, index, None))
+
+    def _reduce(self, shot: Shot, reduction: Callable[[Shot], None]) -> None:
+        self.byte_count -= shot.byte_count
+        reduction(shot)
+        self.byte_count += shot.byte_count
 
     def _drop(self, index: int) -> None:
         self.byte_count -= self._shots[index].byte_count

@@ -10,7 +10,7 @@ START_UP_ONLY = ("model", "engine", "threads")
 @dataclass(frozen=True)
 class NodeSettings:
     buffer_mb: int = setting(
-        40, "Memory for recent frames. More lets init_target name an older frame.", within=(0, 4096)
+        24, "Memory for recent frames. More lets init_target name an older frame.", within=(0, 4096)
     )
     buffer_s: float = setting(10.0, "The age at which a frame leaves that memory at the latest.", within=(0, 120))
     catch_up_frames: int = setting(

@@ -10,7 +10,7 @@ import numpy as np
 from pw_siamfc_ros.camera.clock import to_ns
 from pw_siamfc_ros.camera.encodings import image_pixels
 from pw_siamfc_ros.camera.messages import read_frame
-from pw_siamfc_ros.camera.yuv import view_i420
+from pw_siamfc_ros.camera.yuv import YuvFrame, view_i420
 from pw_siamfc_ros.tracking.frame import Frame
 
 MESSAGE_OVERHEAD_BYTES = 1000
@@ -32,9 +32,12 @@ class Shot:
         self.byte_count = len(message.data) + MESSAGE_OVERHEAD_BYTES
         self.on_show = False  # an operator may be looking at it
         self._content = message
+        self.may_halve = self.byte_count >= LEAST_BYTES_TO_SHRINK and hasattr(message, "encoding")
 
     def read(self) -> Frame:
         """ValueError if it does not decode."""
+        if isinstance(self._content, YuvFrame):
+            return self._content
         return view_i420(self._content) if isinstance(self._content, np.ndarray) else read_frame(self._content)
 
     def shrink(self) -> None:
@@ -43,3 +46,10 @@ class Shot:
         if conversion and self.byte_count >= LEAST_BYTES_TO_SHRINK and not any(side % 2 for side in self.size):
             self._content = cv2.cvtColor(image_pixels(self._content), conversion)
             self.byte_count = self._content.nbytes + MESSAGE_OVERHEAD_BYTES
+
+    def halve(self) -> None:
+        """Quarters a large colour frame's memory, by keeping all of it at half resolution."""
+        frame, self.may_halve = self.read(), False
+        if isinstance(frame, YuvFrame):
+            self._content = frame.halved()
+            self.byte_count = self._content.byte_count + MESSAGE_OVERHEAD_BYTES

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from image_messages import raw_image, stamped
 from pw_siamfc_ros.node.frame_buffer import FrameBuffer
+from pw_siamfc_ros.node.settings import NodeSettings
 from pw_siamfc_ros.node.shot import MESSAGE_OVERHEAD_BYTES, Shot
 from pw_siamfc_ros.tracking import Box
 
@@ -68,3 +69,16 @@ def test_older_frames_take_half_the_memory_and_look_the_same(easy_scene, encodin
     older, newest = (shot.read().sample(Box(0, 0, 640, 480), (640, 480)) for shot in buffer.since(SECOND))
     assert np.array_equal(newest, picture)
     assert np.abs(older - picture.astype(float)).mean() < 1.5
+
+
+@pytest.mark.parametrize("encoding", ["bgr8", "nv12", "yuyv"])
+def test_a_full_buffer_reaches_further_back_at_half_resolution(easy_scene, encoding):
+    picture, buffer = easy_scene.frame(0).repeat(4, axis=0).repeat(4, axis=1)[:720], FrameBuffer()
+    message, whole = raw_image(picture, encoding), Box(0, 0, 1280, 720)
+    for index in range(1, 61):
+        buffer.add(Shot(stamped(message, index * SECOND), (1280, 720), index / 30))
+        buffer.trim(NodeSettings().buffer_mb * 10**6, 10)
+    assert buffer.byte_count <= NodeSettings().buffer_mb * 10**6
+    oldest = buffer.since(40 * SECOND)[0].read()  # at full resolution, 16 frames would fit
+    assert (oldest.width, oldest.height) == (1280, 720)
+    assert np.abs(oldest.sample(whole, (1280, 720)) - picture.astype(float)).mean() < 3
