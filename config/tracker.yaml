@@ -12,10 +12,10 @@
     threads: 1
 
     # Below this score, TRACKING ends. More gives fewer wrong boxes, and fewer boxes. [0 to 1]
-    keep_score: 0.42
+    keep_score: 0.7
 
     # From this score, TRACKING may resume. More waits longer. [0 to 1]
-    resume_score: 0.55
+    resume_score: 0.72
 
     # Time unseen before COASTING becomes LOST. [0 to 3600]
     coast_s: 1.0
@@ -27,7 +27,7 @@
     template_update: 0.5
 
     # Memory for recent frames. More lets init_target name an older frame. [0 to 4096]
-    buffer_mb: 40
+    buffer_mb: 24
 
     # The age at which a frame leaves that memory at the latest. [0 to 120]
     buffer_s: 10.0

@@ -15,8 +15,8 @@ from pw_siamfc_ros.network.siamese import PIXEL_MEAN, PIXEL_SCALE
 from pw_siamfc_ros.tracking.engines import import_onnxruntime
 
 _QUANTISED = ["Conv", "Relu", "Add", "GlobalAveragePool", "MaxPool"]
-# This undoes the normalisation exactly, so the first layer reads the crop's own bytes.
-_AS_PIXELS = {"scale": np.array(1 / PIXEL_SCALE, np.float32), "zero_point": np.array(PIXEL_MEAN, np.uint8)}
+# This gives the first layer the crop's own bytes. With an exact scale, OpenVINO drops it and runs that layer in float.
+_AS_PIXELS = {"scale": np.array(1.001 / PIXEL_SCALE, np.float32), "zero_point": np.array(PIXEL_MEAN, np.uint8)}
 
 
 class _Samples:

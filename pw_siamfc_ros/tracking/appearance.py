@@ -17,7 +17,7 @@ _COLOUR_LAGS_S = {_SLOW: 2.0, _QUICK: 0.25}
 _LEARNING_SHARE, _FORGETTING_SHARE = 0.4, 0.12
 # Log-odds that a candidate is the target. Colour is capped, because shade and glare change it at once.
 _EVEN_SCORE, _SCORE_WEIGHT = 0.42, 2.5
-_EVEN_LIKENESS, LIKENESS_WEIGHT, _COLOUR_RANGE = 0.76, 9.0, (-2.5, 1.5)
+_EVEN_LIKENESS, LIKENESS_WEIGHT, _COLOUR_RANGE = 0.75, 11.0, (-4.5, 1.5)
 
 
 class Appearance:
@@ -28,12 +28,6 @@ class Appearance:
     def likeness(self, candidate: Candidate) -> float:
         """Of its colours, from 0 to 1."""
         return max((self._signatures @ candidate.signature).tolist())
-
-    def evidence(self, candidate: Candidate) -> float:
-        """The log-odds that it is the target, from looks alone."""
-        colour = LIKENESS_WEIGHT * (self.likeness(candidate) - _EVEN_LIKENESS)
-        shape = _SCORE_WEIGHT * math.log(candidate.score / _EVEN_SCORE)
-        return shape + min(max(colour, _COLOUR_RANGE[0]), _COLOUR_RANGE[1])
 
     def colour_shares(self) -> np.ndarray:
         return np.square(self._signatures[:_QUICK]).mean(0)
@@ -50,6 +44,12 @@ class Appearance:
         self.kernels = [
             _blend(*pair, recent_share) for pair in zip(self._first_kernels, self._recent_kernels, strict=True)
         ]
+
+
+def evidence_of_looks(score: float, likeness: float) -> float:
+    """The log-odds that a candidate is the target."""
+    colour = min(max(LIKENESS_WEIGHT * (likeness - _EVEN_LIKENESS), _COLOUR_RANGE[0]), _COLOUR_RANGE[1])
+    return _SCORE_WEIGHT * math.log(score / _EVEN_SCORE) + colour
 
 
 def _blend(old: np.ndarray, new: np.ndarray, share: float) -> np.ndarray:

@@ -14,7 +14,7 @@ MAX_DOUBT = 6.0  # of an object that could be anything
 _WORTH_FOLLOWING = -6.5
 _USUAL_SURPRISE, _TOLERATED_SURPRISE, _JUMP_SURPRISE = 1.0, 3.0, 4.5
 # Looks above the first pay doubt off, and looks below the second add to it.
-_CONVINCING, _SUSPECT = 0.3, -3.5
+_CONVINCING, _SUSPECT = -0.5, -3.5
 _PAYMENT_PER_FRAME = 0.9  # at 10 Hz
 _MIN_CONFIRMING_FRAMES = 3
 _SIZE_LAG_S = 0.3

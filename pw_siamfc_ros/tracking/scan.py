@@ -12,11 +12,10 @@ from pw_siamfc_ros.tracking.geometry import context_side
 from pw_siamfc_ros.tracking.signature import colour_bins, colour_counts
 
 _COLUMNS, _ROWS = THUMBNAIL_SIZE[0] // 2, THUMBNAIL_SIZE[1] // 2
-_ZOOMS = (1.2,)  # of the target's size, in turn
-_REACH = 0.65  # of the context's side: how far from its centre a search sees well
-_RADIUS, _RADIUS_PER_S = 0.7, 1.0  # likewise: how far from its prediction the target is likely to be
+_ZOOM = 1.2  # a wider look covers more, and the network bears it
+_REACH = 0.5  # of the context's side: how far from its centre a search sees well
+_RADIUS, _RADIUS_PER_S = 0.7, 0.5  # likewise: how far from its prediction the target is likely to be
 _FIRST_WAIT_S = 3.0
-_LAST_PLACE_WEIGHT = 0.5
 _RARE_COLOUR, _ANY_COLOUR = 0.002, 0.3
 
 
@@ -29,7 +28,6 @@ class Scan:
         self._ys = (np.arange(_ROWS, dtype=np.float32)[:, None] + 0.5) * self._step[1]
         self._last_seen = last_seen
         self._waited_s = np.full((_ROWS, _COLUMNS), _FIRST_WAIT_S, np.float32)
-        self._searches = 0
 
     def advance(self, elapsed_s: float, searched: Box) -> None:
         self._waited_s += elapsed_s
@@ -38,17 +36,13 @@ class Scan:
     def places(self, count: int, target: Estimate, thumbnail: np.ndarray, colour_shares: np.ndarray) -> list[Box]:
         # A camera that follows the target keeps it near its last place in the picture, whatever the prediction says.
         radius = 2 * target.size * (_RADIUS + _RADIUS_PER_S * target.unseen_s)
-        chances = self._near(target.x, target.y, radius) + _LAST_PLACE_WEIGHT * self._near(
-            *self._last_seen.centre, radius
-        )
+        chances = self._near(target.x, target.y, radius) + self._near(*self._last_seen.centre, radius)
         chances *= self._coloured(target, thumbnail, colour_shares)
         places = []
         for _ in range(count):
             row, column = divmod(int((chances * np.square(self._waited_s)).argmax()), _COLUMNS)
-            zoom = _ZOOMS[self._searches % len(_ZOOMS)]
-            self._searches += 1
             x, y = (column + 0.5) * self._step[0], (row + 0.5) * self._step[1]
-            places.append(Box.around(x, y, target.width * zoom, target.height * zoom))
+            places.append(Box.around(x, y, target.width * _ZOOM, target.height * _ZOOM))
             self._mark(places[-1])
         return places
 

@@ -15,9 +15,9 @@ class Settings:
     )
     threads: int = setting(1, "Threads for the model. More shortens a large model's update.", within=(1, 64))
     keep_score: float = setting(
-        0.42, "Below this score, TRACKING ends. More gives fewer wrong boxes, and fewer boxes.", within=(0, 1)
+        0.7, "Below this score, TRACKING ends. More gives fewer wrong boxes, and fewer boxes.", within=(0, 1)
     )
-    resume_score: float = setting(0.55, "From this score, TRACKING may resume. More waits longer.", within=(0, 1))
+    resume_score: float = setting(0.72, "From this score, TRACKING may resume. More waits longer.", within=(0, 1))
     coast_s: float = setting(1.0, "Time unseen before COASTING becomes LOST.", within=(0, 3600))
     searches: int = setting(
         2, "Extra searches in a frame while the target is unseen. Each costs about one update.", within=(0, 16)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cv2
 
-from pw_siamfc_ros.tracking.appearance import Appearance
+from pw_siamfc_ros.tracking.appearance import Appearance, evidence_of_looks
 from pw_siamfc_ros.tracking.belief import MAX_DOUBT, Lead, best_match
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.camera_motion import CameraMotion, Shift
@@ -102,7 +102,7 @@ class Track:
     def _looks(self, candidate: Candidate) -> float:
         likeness = self._appearance.likeness(candidate)
         penalty = self._look_alikes.penalty(candidate, likeness, self._lead.estimate)
-        return self._appearance.evidence(candidate) - penalty
+        return evidence_of_looks(candidate.score, likeness) - penalty
 
     def _unseen(self, score: float, settings: Settings) -> Result:
         sighted = self._sighted.estimate
