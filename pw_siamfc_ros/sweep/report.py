@@ -38,7 +38,13 @@ def write_report(points: list[Point], folder: Path) -> None:
         for axes, costs in ((by_time, [p.update_ms for p in line]), (by_size, [p.parameters / 1e6 for p in line])):
             colour = axes.plot(costs, precisions, "o-" if weighting else "s--", label=label)[0].get_color()
             for point, place in zip(line, zip(costs, precisions, strict=True), strict=True):
-                axes.annotate(f"{point.ratio:g}", place, (5, -11), textcoords="offset points", color=colour)
+                axes.annotate(
+                    f"{point.ratio:g}",
+                    place,
+                    (-20, 5) if weighting else (5, -11),
+                    textcoords="offset points",
+                    color=colour,
+                )
             axes.grid(visible=True, alpha=0.3)
             axes.margins(0.1)
     by_time.set(xlabel="Median update (ms)", ylabel="Precision, four starts (%)")
