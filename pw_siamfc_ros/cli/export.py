@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.method_options import add_data, add_search_size, refuse_to_overwrite
+from pw_siamfc_ros.cli.method_options import add_data, add_output_file, add_search_size, refuse_to_overwrite
 from pw_siamfc_ros.cli.options import add_settings, read_settings
 from pw_siamfc_ros.files import write_atomically
 from pw_siamfc_ros.training.settings import ExportSettings
@@ -14,9 +14,7 @@ from pw_siamfc_ros.training.settings import ExportSettings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoint", type=Path, help="A trained network.")
     add_data(parser)
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, required=True, help="The model to write, such as mine.pwsiam."
-    )
+    add_output_file(parser, "The model to write, such as mine.pwsiam.")
     add_search_size(parser)
     add_settings(parser, ExportSettings)
 

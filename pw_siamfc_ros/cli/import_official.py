@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.method_options import refuse_to_overwrite
+from pw_siamfc_ros.cli.method_options import add_output_file, refuse_to_overwrite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="The AlexNet checkpoint from MegviiDetection/video_analyst.")
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="The checkpoint to write.")
+    add_output_file(parser, "The checkpoint to write.")
 
 
 def run(arguments: argparse.Namespace) -> None:

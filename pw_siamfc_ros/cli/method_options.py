@@ -17,6 +17,10 @@ def add_data(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_output_file(parser: argparse.ArgumentParser, description: str) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help=description)
+
+
 def add_search_size(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--search-size",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.method_options import add_data, refuse_to_overwrite
+from pw_siamfc_ros.cli.method_options import add_data, add_output_file, refuse_to_overwrite
 from pw_siamfc_ros.cli.options import add_settings, read_settings
 from pw_siamfc_ros.training.settings import PruningSettings
 
@@ -13,14 +13,7 @@ from pw_siamfc_ros.training.settings import PruningSettings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoint", type=Path, help="A trained network.")
     add_data(parser)
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        required=True,
-        help="The checkpoint to write; fine-tune it with train.",
-    )
+    add_output_file(parser, "The checkpoint to write; fine-tune it with train.")
     add_settings(parser, PruningSettings)
 
 

@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pw_siamfc_ros.cli.method_options import add_data, add_search_size
+from pw_siamfc_ros.cli.method_options import add_data, add_output_file, add_search_size
 from pw_siamfc_ros.cli.options import add_settings, read_settings
 from pw_siamfc_ros.network.designs import DESIGNS, IMAGENET_NAME
 from pw_siamfc_ros.training.settings import TrainingSettings
@@ -19,14 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("start", help=f"A checkpoint to fine-tune, or a new network: {', '.join(DESIGNS)}.")
     add_data(parser)
     parser.add_argument("--validation", type=Path, nargs="+", default=[], metavar="PATH", help="Data to validate on.")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        required=True,
-        help="The checkpoint to write; the same command resumes it.",
-    )
+    add_output_file(parser, "The checkpoint to write; the same command resumes it.")
     parser.add_argument(
         "--imagenet",
         default=IMAGENET_NAME,

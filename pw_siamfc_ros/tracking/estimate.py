@@ -43,7 +43,7 @@ class Estimate:
 
     @property
     def box(self) -> Box:
-        return Box(self.x - self.width / 2, self.y - self.height / 2, self.width, self.height)
+        return Box.around(self.x, self.y, self.width, self.height)
 
     @property
     def size(self) -> float:

@@ -18,11 +18,10 @@ class Optimiser:
         trained = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
         self._banks = [tensor for name, tensor in trained.items() if name.endswith("conv.weight")]
         rest = [tensor for name, tensor in trained.items() if not name.endswith("conv.weight")]
-        # Muon takes matrices, so it works on views of the banks.
-        self._matrices = [_as_matrix(bank.detach()) for bank in self._banks]
         self._sizes = torch.tensor([bank.detach().square().mean().sqrt().item() for bank in self._banks])
+        # Muon takes matrices, so it works on views of the banks.
         self._muon = torch.optim.Muon(
-            [{"params": [matrix]} for matrix in self._matrices],
+            [{"params": [_as_matrix(bank.detach())]} for bank in self._banks],
             weight_decay=_WEIGHT_DECAY,
             adjust_lr_fn="match_rms_adamw",
         )
