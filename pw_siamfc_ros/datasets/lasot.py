@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from pw_siamfc_ros.datasets.sequence import Sequence, load_sequence
+from pw_siamfc_ros.datasets.labelling import load_sequence
+from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.media.video import open_video
 
 

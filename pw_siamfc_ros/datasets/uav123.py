@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pw_siamfc_ros.datasets.sequence import Sequence, load_sequence
+from pw_siamfc_ros.datasets.labelling import load_sequence
+from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.datasets.uav123_ranges import FRAME_RANGES
 from pw_siamfc_ros.media.video import list_names, open_images
 
