@@ -45,6 +45,10 @@ class Scene:
         self._land = paint_landscape(random)
         self.boxes = np.array([self.box(index) for index in range(frame_count)])
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
     def box(self, index: int) -> Box:
         time_s = index / self.fps
         outline = _place(BODY, self._camera(time_s), self._road_angle(time_s), -LANE_OFFSET)

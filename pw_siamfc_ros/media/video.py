@@ -26,6 +26,10 @@ class Video(Protocol):
     def frame_count(self) -> int:
         """A video file's header may be wrong about this, and 0 means that it does not say."""
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The first frame's width and height."""
+
     def frames(self, start: int = 0) -> Iterator[np.ndarray]:
         """BGR arrays, from frame `start` to the end."""
 
@@ -37,6 +41,11 @@ class VideoFile:
     path: Path
     fps: float
     frame_count: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        height, width = next(self.frames()).shape[:2]
+        return width, height
 
     def frames(self, start: int = 0) -> Iterator[np.ndarray]:
         capture = _open_capture(self.path)
@@ -61,6 +70,11 @@ class ImageFolder:
     @property
     def frame_count(self) -> int:
         return len(self.names)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        height, width = next(self.frames()).shape[:2]
+        return width, height
 
     def frames(self, start: int = 0) -> Iterator[np.ndarray]:
         return (read_image(self.folder / name) for name in self.names[start:])
@@ -101,9 +115,10 @@ def list_folders(parent: Path) -> list[Path]:
     return [parent / name for name in list_names(parent) if (parent / name).is_dir()]
 
 
-def read_image(path: Path) -> np.ndarray:
-    encoded = np.fromfile(path, np.uint8)
-    image = cv2.imdecode(encoded, cv2.IMREAD_COLOR) if encoded.size else None
+def read_image(path: Path, *, upright: bool = True) -> np.ndarray:
+    """As 8-bit BGR. Without `upright`, the pixels stay as they are stored, whatever the EXIF orientation."""
+    encoded, flags = np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | (0 if upright else cv2.IMREAD_IGNORE_ORIENTATION)
+    image = cv2.imdecode(encoded, flags) if encoded.size else None
     if image is None:
         raise ValueError(f"{path} cannot be read as an image")
     return image

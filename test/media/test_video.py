@@ -15,7 +15,7 @@ def test_images_come_in_natural_order_in_any_letter_case(tmp_path):
     (tmp_path / "._f1.png").write_bytes(b"macOS metadata")
     (tmp_path / "notes.txt").touch()
     video = open_video(tmp_path)
-    assert (video.fps, video.frame_count) == (30, 3)
+    assert (video.fps, video.frame_count, video.size) == (30, 3, (64, 48))
     assert [frame[0, 0, 0] for frame in video] == [0, 1, 2]
 
 
