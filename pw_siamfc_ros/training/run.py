@@ -26,12 +26,21 @@ _MAY_CHANGE_ON_RESUME = ("device", "workers", "cache_mb", "report_steps")
 
 
 def train(
-    start: Checkpoint, catalogue: Catalogue, settings: TrainingSettings, process: Process, out: Path
+    start: Checkpoint,
+    catalogue: Catalogue,
+    settings: TrainingSettings,
+    process: Process,
+    out: Path,
+    *,
+    force: bool = False,
 ) -> Checkpoint:
-    """Train `start` into `out`. If `out` holds part of this same run, go on from there."""
+    """Train `start` into `out`. If `out` holds part of this same run, go on from there.
+
+    Another run's checkpoint is refused. With `force` it is replaced, at the first save.
+    """
     recipe = {name: value for name, value in asdict(settings).items() if name not in _MAY_CHANGE_ON_RESUME}
     recipe |= {"start": start.fingerprint(), "data": catalogue.names, "boxes": catalogue.size}
-    checkpoint = _resume(out, recipe) if out.exists() else _begin(start, recipe)
+    checkpoint = _resume(out, recipe, force) or _begin(start, recipe)
     record = checkpoint.history[-1]
     if record["steps_done"] == settings.steps:
         print(f"{out} is already trained", file=sys.stderr)
@@ -54,11 +63,14 @@ def train(
     began, busy_s = time.perf_counter(), 0.0
     for number, batch in zip(numbers, batches, strict=True):
         received = time.perf_counter()
-        losses.append(trainer.step(number, batch).sum().item())
+        loss = trainer.step(number, batch).sum().item()
         busy_s += time.perf_counter() - received
         progress.update()
+        if process.rank > 0:
+            continue
+        losses.append(loss)
         done = number + 1
-        if process.rank == 0 and (done % settings.report_steps == 0 or done == settings.steps):
+        if done % settings.report_steps == 0 or done == settings.steps:
             elapsed_s = time.perf_counter() - began
             with process.mixed_precision():
                 report = {"step": done, "loss": round(sum(losses) / len(losses), 4)} | validate(trainer.network, checks)
@@ -85,12 +97,14 @@ def _begin(start: Checkpoint, recipe: dict[str, Any]) -> Checkpoint:
     return Checkpoint(start.network, [*start.history, {"step": "train", **recipe, "steps_done": 0, "reports": []}])
 
 
-def _resume(out: Path, recipe: dict[str, Any]) -> Checkpoint:
+def _resume(out: Path, recipe: dict[str, Any], force: bool) -> Checkpoint | None:
+    if not out.exists():
+        return None
     checkpoint = load_checkpoint(out)
     record = checkpoint.history[-1] if checkpoint.history else {}
     changed = [name for name, value in recipe.items() if record.get(name) != value]
-    if changed:
+    if changed and not force:
         raise ValueError(
-            f"{out} holds another run (it differs in {', '.join(changed)}): name another file, or delete it"
+            f"{out} holds another run (it differs in {', '.join(changed)}): name another output, or add --force"
         )
-    return checkpoint
+    return None if changed else checkpoint
