@@ -1,6 +1,6 @@
 """`python -m pw_siamfc_ros` is `pw-siamfc`."""
 
-from pw_siamfc_ros.cli.main import main
+from pw_siamfc_ros.cli.main import run_program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run_program()

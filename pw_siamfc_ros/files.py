@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # these come without a file's name
+
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` if the block ends without an error."""
-    path = Path(path)
-    if path.exists() and not path.is_file():
+    """A path to write to, which takes the place of `path`, or of what that links to, if the block ends well."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
         raise ValueError(f"cannot write {path}: it exists and is not a file")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    target.parent.mkdir(parents=True, exist_ok=True)
     # The suffix stays last, because encoders choose their format by it.
-    partial = path.with_name(f".{path.stem}.partial-{os.getpid()}{path.suffix}")
+    partial = target.with_name(f".{target.stem[:50]}.partial-{os.getpid()}{Path(path).suffix}")
     try:
         yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
-        partial.replace(path)
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    except OSError as error:
+        if error.errno in _OUT_OF_ROOM or error.filename == str(partial):
+            raise OSError(f"cannot write {path}: {error.strerror}") from error
+        raise
     finally:
-        partial.unlink(missing_ok=True)
+        if partial.exists():
+            partial.unlink()
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:

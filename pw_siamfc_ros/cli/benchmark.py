@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.options import add_contenders, add_settings, parse_box, read_settings
+from pw_siamfc_ros.cli.options import add_contenders, add_settings, model_paths, parse_box, read_settings
+from pw_siamfc_ros.cli.outputs import Files, in_folder
 from pw_siamfc_ros.evaluation.settings import BenchmarkSettings
 from pw_siamfc_ros.tracking.settings import Settings
 
@@ -23,6 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="For benchmark.md and benchmark.json.")
     add_settings(parser, BenchmarkSettings)
+
+
+def files(arguments: argparse.Namespace) -> Files:
+    reads = [*model_paths(arguments.models or DEFAULT_MODELS), *map(Path, arguments.eager or ())]
+    writes = in_folder(arguments.output, ("benchmark.md", "benchmark.json")) if arguments.output else []
+    return Files([*reads, arguments.video] if arguments.video else reads, writes)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -7,8 +7,10 @@ from dataclasses import asdict
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from pw_siamfc_ros.cli.options import add_contenders, add_settings, read_settings
-from pw_siamfc_ros.evaluation.settings import EvaluationSettings
+from pw_siamfc_ros.cli.file_kinds import Kind
+from pw_siamfc_ros.cli.options import add_contenders, add_settings, model_paths, read_settings
+from pw_siamfc_ros.cli.outputs import Files, Output, in_folder
+from pw_siamfc_ros.evaluation.settings import PROTOCOLS, EvaluationSettings
 from pw_siamfc_ros.tracking.settings import Settings
 
 
@@ -27,6 +29,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-plots", dest="plots", action="store_false", help="Do without matplotlib.")
     add_settings(parser, EvaluationSettings, title="evaluation")
     add_settings(parser, Settings, title="our tracker", without=("model",))
+
+
+def files(arguments: argparse.Namespace) -> Files:
+    from pw_siamfc_ros.evaluation.own_model import own_models
+
+    models = ["default"] if arguments.models is None else arguments.models
+    plots = [f"{plot}-{protocol}.png" for plot in ("precision", "success") for protocol in PROTOCOLS]
+    report = ["report.md", "report.json", "sequences.csv", "runs", *(plots if arguments.plots else ())]
+    trackers = {*(model.name for model in own_models(models, Settings())), *arguments.peers}
+    results = [Output(arguments.output / "results" / name, Kind.FOLDER) for name in trackers]
+    return Files(
+        [arguments.data, *arguments.results, *model_paths(models)], in_folder(arguments.output, report) + results
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.method_options import add_data, add_output_file, add_search_size, refuse_to_overwrite
+from pw_siamfc_ros.cli.file_kinds import Kind
+from pw_siamfc_ros.cli.method_options import add_data, add_output_file, add_search_size
 from pw_siamfc_ros.cli.options import add_settings, read_settings
+from pw_siamfc_ros.cli.outputs import Files, Output
 from pw_siamfc_ros.files import write_atomically
 from pw_siamfc_ros.training.settings import ExportSettings
 
@@ -19,6 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, ExportSettings)
 
 
+def files(arguments: argparse.Namespace) -> Files:
+    return Files([arguments.checkpoint, *arguments.data], [Output(arguments.output, Kind.MODEL)])
+
+
 def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.network.checkpoint import load_checkpoint
     from pw_siamfc_ros.training.sources import open_catalogue
@@ -26,7 +32,6 @@ def run(arguments: argparse.Namespace) -> None:
 
     settings = read_settings(arguments, ExportSettings)
     checkpoint = load_checkpoint(arguments.checkpoint)
-    refuse_to_overwrite(arguments.checkpoint, arguments.output)
     checkpoint.network.set_search_size(arguments.search_size)
     with open_catalogue(arguments.data) as catalogue:
         model = export_model(checkpoint, catalogue, settings)

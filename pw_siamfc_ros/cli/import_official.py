@@ -5,7 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.method_options import add_output_file, refuse_to_overwrite
+from pw_siamfc_ros.cli.file_kinds import Kind
+from pw_siamfc_ros.cli.method_options import add_output_file
+from pw_siamfc_ros.cli.outputs import Files, Output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,11 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_file(parser, "The checkpoint to write.")
 
 
+def files(arguments: argparse.Namespace) -> Files:
+    return Files([arguments.file], [Output(arguments.output, Kind.CHECKPOINT)])
+
+
 def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.network.checkpoint import save_checkpoint
     from pw_siamfc_ros.network.official import import_official
 
     checkpoint = import_official(arguments.file)
-    refuse_to_overwrite(arguments.file, arguments.output)
     save_checkpoint(checkpoint, arguments.output)
     print(f"{arguments.output}: {checkpoint.network.parameter_count:,} parameters")

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+
+from pw_siamfc_ros.cli.outputs import check_files
 
 # Held here so that only the chosen command's module is imported.
 COMMANDS = {
@@ -21,7 +24,7 @@ COMMANDS = {
     "import-official": "Convert the official SiamFC++ AlexNet checkpoint.",
 }
 EXTRA_OF_LIBRARY = {
-    **dict.fromkeys(("torch", "onnx", "safetensors", "huggingface_hub"), "train"),
+    **dict.fromkeys(("cachetools", "huggingface_hub", "ijson", "onnx", "safetensors", "torch"), "train"),
     "matplotlib": "evaluate",
 }
 INTERRUPTED = 130
@@ -40,7 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             if words[:1] == [name]:
                 _module_of(name).add_arguments(subparser)
         arguments = parser.parse_args(words)
-        _module_of(arguments.command).run(arguments)
+        command = _module_of(arguments.command)
+        check_files(command.files(arguments), force=getattr(arguments, "force", False))
+        command.run(arguments)
+        sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -51,11 +57,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(words[0], str(error))
     except ModuleNotFoundError as error:
         library = (error.name or "").partition(".")[0]
-        if library not in EXTRA_OF_LIBRARY:
-            raise
-        install = f"pip install '.[{EXTRA_OF_LIBRARY[library]}]'"
-        return _fail(words[0], f"{library} is not installed: run {install} in the pw_siamfc_ros checkout")
+        install = f"pip install '.[{EXTRA_OF_LIBRARY[library]}]'" if library in EXTRA_OF_LIBRARY else "pip install ."
+        return _fail(words[0], f"{library} is not installed: run {install} in the checkout, in a virtual environment")
     return 0
+
+
+def run_program() -> None:
+    """As a process, which SIGTERM ends as tidily as Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(main())
 
 
 def _module_of(command: str) -> ModuleType:

@@ -19,6 +19,11 @@ def add_data(parser: argparse.ArgumentParser) -> None:
 
 def add_output_file(parser: argparse.ArgumentParser, description: str) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help=description)
+    add_force(parser)
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="Replace a checkpoint or model that is in the way.")
 
 
 def add_search_size(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +33,3 @@ def add_search_size(parser: argparse.ArgumentParser) -> None:
         metavar="PX",
         help="The search crop's side; smaller is faster and follows less motion. (default: the checkpoint's)",
     )
-
-
-def refuse_to_overwrite(source: Path, out: Path) -> None:
-    if out.exists() and out.samefile(source):
-        raise ValueError(f"--output would overwrite the input, {source}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,6 +43,12 @@ def parse_box(text: str) -> tuple[float, float, float, float]:
     except ValueError:
         raise argparse.ArgumentTypeError(f"a box is four numbers, x,y,width,height, not {text!r}") from None
     return x, y, width, height
+
+
+def model_paths(models: Iterable[str]) -> list[Path]:
+    from pw_siamfc_ros.tracking.model_file import find_model
+
+    return [find_model(model) for model in models]
 
 
 def add_contenders(parser: argparse.ArgumentParser, default_models: str) -> None:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pw_siamfc_ros.cli.method_options import add_data, add_output_file, refuse_to_overwrite
+from pw_siamfc_ros.cli.file_kinds import Kind
+from pw_siamfc_ros.cli.method_options import add_data, add_output_file
 from pw_siamfc_ros.cli.options import add_settings, read_settings
+from pw_siamfc_ros.cli.outputs import Files, Output
 from pw_siamfc_ros.training.settings import PruningSettings
 
 
@@ -17,6 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, PruningSettings)
 
 
+def files(arguments: argparse.Namespace) -> Files:
+    return Files([arguments.checkpoint, *arguments.data], [Output(arguments.output, Kind.CHECKPOINT)])
+
+
 def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.network.checkpoint import load_checkpoint, save_checkpoint
     from pw_siamfc_ros.training.sources import open_catalogue
@@ -24,7 +30,6 @@ def run(arguments: argparse.Namespace) -> None:
 
     settings = read_settings(arguments, PruningSettings)
     full = load_checkpoint(arguments.checkpoint)
-    refuse_to_overwrite(arguments.checkpoint, arguments.output)
     with open_catalogue(arguments.data) as catalogue:
         ranks = measure_ranks(full.network, catalogue, settings.images)
     pruned = prune_checkpoint(full, ranks, settings.ratio, weighting=settings.weighting, seed=settings.seed)

@@ -9,10 +9,10 @@ from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
 
-from pw_siamfc_ros.cli.options import add_settings, parse_box, read_settings
+from pw_siamfc_ros.cli.file_kinds import CSV_HEADER, Kind
+from pw_siamfc_ros.cli.options import add_settings, model_paths, parse_box, read_settings
+from pw_siamfc_ros.cli.outputs import Files, Output
 from pw_siamfc_ros.tracking.settings import Settings
-
-CSV_HEADER = "frame,time_s,x,y,width,height,score,state"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, Settings)
 
 
+def files(arguments: argparse.Namespace) -> Files:
+    source = arguments.input
+    named = (arguments.output, Kind.TABLE), (arguments.annotated, Kind.VIDEO)
+    return Files(
+        [source, *(source.iterdir() if source.is_dir() else ()), *model_paths([arguments.model])],
+        [Output(path, kind) for path, kind in named if path],
+    )
+
+
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
@@ -40,7 +49,6 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.start < 0:
         raise ValueError(f"--start must be 0 or more, not {arguments.start}")
     recording = open_recording(arguments.input, arguments.fps, arguments.topic)
-    _protect_files(arguments.input, [path for path in (arguments.output, arguments.annotated) if path])
     tracker = Tracker(**asdict(read_settings(arguments, Settings)))
 
     frames = islice(enumerate(recording.frames), arguments.start, None)
@@ -72,12 +80,3 @@ def run(arguments: argparse.Namespace) -> None:
             f"warning: {index + 1} of the {recording.frame_count} frames in {arguments.input} could be read",
             file=sys.stderr,
         )
-
-
-def _protect_files(source: Path, outputs: list[Path]) -> None:
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise ValueError("--output and --annotated must be different files")
-    inputs = list(source.iterdir()) if source.is_dir() else [source]
-    for path in outputs:
-        if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-            raise ValueError(f"writing {path} would overwrite the input: choose another name")

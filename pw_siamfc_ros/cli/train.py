@@ -6,8 +6,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pw_siamfc_ros.cli.file_kinds import Kind
 from pw_siamfc_ros.cli.method_options import add_data, add_output_file, add_search_size
 from pw_siamfc_ros.cli.options import add_settings, read_settings
+from pw_siamfc_ros.cli.outputs import Files, Output
 from pw_siamfc_ros.network.designs import DESIGNS, IMAGENET_NAME
 from pw_siamfc_ros.training.settings import TrainingSettings
 
@@ -28,6 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_search_size(parser)
     add_settings(parser, TrainingSettings)
+
+
+def files(arguments: argparse.Namespace) -> Files:
+    start = arguments.imagenet if arguments.start in DESIGNS else arguments.start
+    reads = [Path(start), *arguments.data, *arguments.validation]
+    return Files(reads, [Output(arguments.output, Kind.CHECKPOINT, resumes=True)])
 
 
 def run(arguments: argparse.Namespace) -> None:

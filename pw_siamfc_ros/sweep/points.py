@@ -16,8 +16,15 @@ from pw_siamfc_ros.tracking.model_file import SUFFIX
 from pw_siamfc_ros.training.catalogue import Catalogue
 from pw_siamfc_ros.training.processes import Process
 from pw_siamfc_ros.training.run import train
-from pw_siamfc_ros.training.settings import ExportSettings, TrainingSettings
+from pw_siamfc_ros.training.settings import ExportSettings, PruningSettings, TrainingSettings
 from pw_siamfc_ros.training.steps import export_model, measure_ranks, prune_checkpoint
+
+
+class Planned(NamedTuple):
+    ratio: float
+    weighting: bool
+    checkpoint: Path
+    model: Path
 
 
 class Made(NamedTuple):
@@ -36,24 +43,32 @@ class Point(NamedTuple):
     update_ms: float
 
 
+def plan_models(full: Checkpoint, ratios: Iterable[float], folder: Path) -> list[Planned]:
+    plan = []
+    for ratio, weighting in product(sorted({PruningSettings(ratio=ratio).ratio for ratio in ratios}), (True, False)):
+        name = f"{full.network.architecture.backbone}-{ratio:g}{'w' if weighting else ''}"
+        plan.append(Planned(ratio, weighting, folder / f"{name}.safetensors", folder / f"{name}{SUFFIX}"))
+    return plan
+
+
 def make_models(
     full: Checkpoint,
-    ratios: Iterable[float],
+    plan: list[Planned],
     catalogue: Catalogue,
     settings: TrainingSettings,
     process: Process,
-    folder: Path,
     images: int,
+    *,
+    force: bool,
 ) -> list[Made]:
     """`images` is the number of pairs that ranks and calibration are taken from."""
     ranks, made = measure_ranks(full.network, catalogue, images), []
-    for ratio, weighting in product(ratios, (True, False)):
-        name = f"{full.network.architecture.backbone}-{ratio:g}{'w' if weighting else ''}"
-        print(name, file=sys.stderr)
+    for ratio, weighting, checkpoint, model in plan:
+        print(model.stem, file=sys.stderr)
         pruned = prune_checkpoint(full, ranks, ratio, weighting=weighting, seed=settings.seed)
-        tuned = train(pruned, catalogue, settings, process, folder / f"{name}.safetensors")
-        made.append(Made(ratio, weighting, tuned.network.parameter_count, folder / f"{name}{SUFFIX}"))
-        write_atomically(made[-1].path, export_model(tuned, catalogue, ExportSettings(images=images)).to_bytes())
+        tuned = train(pruned, catalogue, settings, process, checkpoint, force=force)
+        made.append(Made(ratio, weighting, tuned.network.parameter_count, model))
+        write_atomically(model, export_model(tuned, catalogue, ExportSettings(images=images)).to_bytes())
     return made
 
 
