@@ -39,9 +39,8 @@ def files(arguments: argparse.Namespace) -> Files:
     report = ["report.md", "report.json", "sequences.csv", "runs", *(plots if arguments.plots else ())]
     trackers = {*(model.name for model in own_models(models, Settings())), *arguments.peers}
     results = [Output(arguments.output / "results" / name, Kind.FOLDER) for name in trackers]
-    return Files(
-        [arguments.data, *arguments.results, *model_paths(models)], in_folder(arguments.output, report) + results
-    )
+    reads = [arguments.data, *arguments.results, *model_paths(models)]
+    return Files(reads, in_folder(arguments.output, report) + results)
 
 
 def run(arguments: argparse.Namespace) -> None:

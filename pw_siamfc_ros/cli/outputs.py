@@ -58,7 +58,7 @@ def _refuse_loss(output: Output, force: bool) -> None:
     path, kind = output.path, output.kind
     if path.is_file() and kind is not Kind.FOLDER and not path.stat().st_size:
         return
-    if kind_of(path) is not kind:
+    if kind_of(path.resolve()) is not kind:
         raise ValueError(f"{path} exists and is not {kind.value}, so it is not replaced: choose another name")
     if kind in _COSTLY and not (force or output.resumes):
         raise ValueError(f"{path} already holds {kind.value}: choose another name, or replace it with --force")
@@ -68,12 +68,9 @@ def _refuse_stray_frame(output: Output, target: Path, targets: list[Path], reads
     from pw_siamfc_ros.media.video import IMAGE_SUFFIXES, list_names
 
     folder = target.parent
-    if folder.is_dir() and any(folder.is_relative_to(read.resolve()) for read in reads):
-        others = [name for name in list_names(folder, IMAGE_SUFFIXES) if folder / name not in targets]
-        if others:
-            raise ValueError(
-                f"{output.path} would lie among the input's frames, beside {others[0]}: name another folder"
-            )
+    is_read = folder.is_dir() and any(folder.is_relative_to(read.resolve()) for read in reads)
+    if is_read and any(folder / name not in targets for name in list_names(folder, IMAGE_SUFFIXES)):
+        raise ValueError(f"{output.path} would lie among the input's frames: name another folder")
 
 
 def _try_writing(output: Output, target: Path) -> None:

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     with open_catalogue(arguments.data, arguments.validation) as catalogue, join_processes(settings.device) as process:
         start = _start(arguments)
         start.network.set_search_size(arguments.search_size)
-        train(start, catalogue, settings, process, arguments.output)
+        train(start, catalogue, settings, process, arguments.output, force=arguments.force)
 
 
 def _start(arguments: argparse.Namespace) -> Checkpoint:

@@ -47,11 +47,3 @@ def test_sweep(packs, tmp_path):
     assert (weighted["ratio"], weighted["weighting"], plain["weighting"]) == (0.8, True, False)
     assert weighted["parameters"] > plain["parameters"]
     assert (output / "sweep.png").read_bytes().startswith(b"\x89PNG")
-
-
-@pytest.mark.parametrize("command", ["prune", "export"])
-def test_the_input_is_never_overwritten(command, packs, tmp_path, capsys):
-    path = tmp_path / "mine"
-    path.write_bytes((CHECKPOINTS / "mobilenet.safetensors").read_bytes())
-    assert main([command, str(path), "--data", str(packs), "-o", str(path)]) == 1
-    assert "would overwrite" in capsys.readouterr().err

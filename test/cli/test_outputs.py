@@ -88,22 +88,8 @@ def test_a_refused_output_leaves_every_file_as_it_was(line, cause, capsys):
 
 @pytest.mark.usefixtures("_home")
 def test_force_replaces_a_checkpoint():
-    assert (
-        main(
-            [
-                "prune",
-                "full.safetensors",
-                "--data",
-                "tiles.zip",
-                "--images",
-                "2",
-                "-o",
-                "trained.safetensors",
-                "--force",
-            ]
-        )
-        == 0
-    )
+    line = "prune full.safetensors --data tiles.zip --images 2 -o trained.safetensors --force"
+    assert main(line.split()) == 0
     assert load_checkpoint("trained.safetensors").history[-1]["step"] == "prune"
 
 
