@@ -20,7 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, default=Path("evaluation"), metavar="FOLDER",
         help="For the report. Finished runs in it are reused. (default: evaluation)",
     )  # fmt: skip
-    parser.add_argument("--sequences", nargs="+", default=["*"], metavar="NAME", help="Only these; * is a wildcard.")
+    parser.add_argument(
+        "--sequences", nargs="+", metavar="NAME",
+        help="Only these; * is a wildcard. (default: all, or the test split of a data set that has one)",
+    )  # fmt: skip
     add_contenders(parser, "default")
     parser.add_argument(
         "--results", nargs="+", action="extend", type=Path, default=[], metavar="FOLDER",
@@ -44,7 +47,9 @@ def files(arguments: argparse.Namespace) -> Files:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pw_siamfc_ros.datasets.layouts import find_sequences
+    from pw_siamfc_ros.datasets.layouts import list_sequences, load_sequences
+    from pw_siamfc_ros.datasets.left_out import LeftOut
+    from pw_siamfc_ros.datasets.splits import for_scoring
     from pw_siamfc_ros.evaluation.evaluate import evaluate
     from pw_siamfc_ros.evaluation.own_model import own_models
     from pw_siamfc_ros.evaluation.peers import Peer
@@ -58,21 +63,31 @@ def run(arguments: argparse.Namespace) -> None:
     peers = [Peer(name, arguments.peer_models) for name in arguments.peers]
     if not (ours or peers or arguments.results):
         raise ValueError("nothing to score: give --models, --peers or --results")
-    found = list(find_sequences(arguments.data))
-    for pattern in arguments.sequences:
+    found = list_sequences(arguments.data)
+    for pattern in arguments.sequences or ():
         if not any(fnmatchcase(each.name, pattern) for each in found):
             raise ValueError(f"no sequence in {arguments.data} matches {pattern!r}; the first is {found[0].name!r}")
-    sequences = [each for each in found if any(fnmatchcase(each.name, pattern) for pattern in arguments.sequences)]
+    if arguments.sequences:
+        chosen = [each for each in found if any(fnmatchcase(each.name, pattern) for pattern in arguments.sequences)]
+    else:
+        chosen = for_scoring(found)
+    unscored = 0 if arguments.sequences else len(found) - len(chosen)
+    left_out = LeftOut()
+    sequences = list(load_sequences(chosen, left_out))
 
-    figures = evaluate(sequences, [*ours, *peers], arguments.output, settings, arguments.results)
+    figures = evaluate(sequences, [*ours, *peers], arguments.output, settings, arguments.results, left_out)
 
+    scored = next(iter(figures.values())).by_protocol["one-pass"]
     about = {
         "data": str(arguments.data),
-        "frames": {sequence.name: len(sequence) for sequence in sequences},
+        "frames": {sequence.name: len(sequence) for sequence in sequences if sequence.name in scored},
+        "training_split_not_scored": unscored,
         "settings": {model.name: asdict(model.settings) for model in ours},
     }
-    write_report(figures, arguments.output, about)
+    write_report(figures, arguments.output, about, left_out.reasons)
     for protocol in protocols_in(figures) if arguments.plots else ():
         overall = {name: each.overall(protocol) for name, each in figures.items() if protocol in each.by_protocol}
         write_plots(overall, protocol, arguments.output)
-    print(f"{summary(figures)}\n\nSequences: {len(sequences)}. The full report is {arguments.output / 'report.md'}")
+    split = f", without the training split's {unscored}, which --sequences '*' adds" if unscored else ""
+    print(summary(figures, left_out.reasons), end="\n\n")
+    print(f"Sequences: {len(scored)}{split}. The full report is {arguments.output / 'report.md'}")

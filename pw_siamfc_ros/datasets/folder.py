@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
-from pw_siamfc_ros.datasets.labelling import load_sequence
-from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import VIDEO_SUFFIXES, list_names, open_video
+from pw_siamfc_ros.datasets.labelling import Found
+from pw_siamfc_ros.datasets.names import find_box_file, find_named
+from pw_siamfc_ros.datasets.splits import listed_split
+from pw_siamfc_ros.media.video import IMAGE_SUFFIXES, VIDEO_SUFFIXES, Video, list_folders, list_names, open_video
 
 
-def read(folder: Path) -> list[Sequence] | None:
-    names = ("groundtruth.txt", "groundtruth_rect.txt", f"{folder.name}_gt.txt")
-    truth = next((folder / name for name in names if (folder / name).is_file()), None)
-    return [load_sequence(folder.name, open_video(_find_frames(folder)), truth)] if truth else None
+def read(folder: Path) -> list[Found] | None:
+    truth = find_box_file(folder, "groundtruth", "groundtruth_rect", f"{folder.name}_gt", "ground_truth")
+    return [Found(folder.name, partial(open_frames, folder), truth, split=listed_split(folder))] if truth else None
 
 
-def _find_frames(folder: Path) -> Path:
-    if (folder / "img").is_dir():
-        return folder / "img"
+def open_frames(folder: Path) -> Video:
+    if (images := find_named(folder, "img")) and images.is_dir():
+        return open_video(images)
     videos = list_names(folder, VIDEO_SUFFIXES)
     if len(videos) > 1:
         raise ValueError(f"{folder} must hold one video, and holds {', '.join(videos)}")
-    return folder / videos[0] if videos else folder
+    return open_video(folder / videos[0] if videos else folder)
+
+
+def holds_frames(folder: Path) -> bool:
+    """Images beside other folders are more likely a report's plots than frames."""
+    if find_named(folder, "img") or list_names(folder, VIDEO_SUFFIXES):
+        return True
+    return bool(list_names(folder, IMAGE_SUFFIXES)) and not list_folders(folder)

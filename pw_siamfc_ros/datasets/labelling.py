@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,15 +12,39 @@ from pw_siamfc_ros.datasets.box_files import read_boxes, read_flags
 from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.media.video import Video, VideoFile
 
+Split = Literal["training", "test"]
 
-def load_sequence(name: str, video: Video, truth: Path, absence_labels: tuple[Path, ...] = ()) -> Sequence:
-    """The target is absent where a label says so, and where its box has a NaN or no area."""
-    boxes, frame_count = read_boxes(truth), video.frame_count
-    if len(boxes) != frame_count and isinstance(video, VideoFile):
-        frame_count = sum(1 for _ in video)  # the header's count may be an estimate
-    if len(boxes) != frame_count:
-        raise ValueError(f"{truth} has {len(boxes)} boxes for {frame_count} frames")
-    boxes[np.isnan(boxes).any(axis=1) | (boxes[:, 2:] <= 0).any(axis=1)] = np.nan
-    for labels in absence_labels:
-        boxes[read_flags(labels, frame_count)] = np.nan
-    return Sequence(name, video, boxes)
+
+class Found(NamedTuple):
+    """A sequence that is not read yet, so that its faults stay its own."""
+
+    name: str
+    open_video: Callable[[], Video]
+    truth: Path
+    absence_labels: tuple[Path, ...] = ()
+    split: Split | None = None
+
+    def load(self) -> Sequence:
+        """The target is absent where a label says so, and where its box has a NaN or no area."""
+        video = self.open_video()
+        # GOT-10k and LaSOT fix their convention, and have close-ups whose boxes could pass for corners.
+        size = None if self.absence_labels else _size_if_readable(video)
+        try:
+            boxes = read_boxes(self.truth, video.frame_count, size)
+        except ValueError:
+            if not isinstance(video, VideoFile):
+                raise
+            boxes = read_boxes(self.truth, sum(1 for _ in video), size)  # the header's count may be an estimate
+        boxes[np.isnan(boxes).any(axis=1) | (boxes[:, 2:] <= 0).any(axis=1)] = np.nan
+        for labels in self.absence_labels:
+            boxes[read_flags(labels, len(boxes))] = np.nan
+        if np.isnan(boxes).all():
+            raise ValueError(f"by {self.truth}, the target is absent in every frame")
+        return Sequence(self.name, video, boxes)
+
+
+def _size_if_readable(video: Video) -> tuple[int, int] | None:
+    try:
+        return video.size
+    except ValueError:
+        return None  # the other frames may still serve

@@ -6,23 +6,24 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from pw_siamfc_ros.datasets.labelling import load_sequence
-from pw_siamfc_ros.datasets.sequence import Sequence
+from pw_siamfc_ros.datasets.labelling import Found
 from pw_siamfc_ros.datasets.uav123_ranges import FRAME_RANGES
-from pw_siamfc_ros.media.video import list_names, open_images
+from pw_siamfc_ros.media.video import ImageFolder, list_names, open_images
 
 FULL_FPS = 30
 FRAME_STEPS = {"UAV123": 1, "UAV123_10fps": 3}
 
 
-def read(root: Path) -> Iterator[Sequence] | None:
+def read(root: Path) -> Iterator[Found] | None:
     subset = next((name for name in FRAME_STEPS if (root / "anno" / name).is_dir()), None)
     if subset is None:
         return None
     annotations = root / "anno" / subset
-    return (_read_one(root, subset, annotations / name) for name in list_names(annotations, (".txt",)))
+    truths = (annotations / name for name in list_names(annotations, (".txt",)))
+    return (Found(truth.stem, partial(_open_part, root, subset, truth.stem), truth) for truth in truths)
 
 
 def frame_range(name: str, step: int) -> range:
@@ -31,8 +32,10 @@ def frame_range(name: str, step: int) -> range:
     return range(first, last + 1)
 
 
-def _read_one(root: Path, subset: str, truth: Path) -> Sequence:
-    step, flight = FRAME_STEPS[subset], re.sub(r"_\d$", "", truth.stem)
-    images, wanted = open_images(root / "data_seq" / subset / flight, FULL_FPS / step), frame_range(truth.stem, step)
+def _open_part(root: Path, subset: str, part: str) -> ImageFolder:
+    step, flight = FRAME_STEPS[subset], re.sub(r"_\d$", "", part)
+    images, wanted = open_images(root / "data_seq" / subset / flight, FULL_FPS / step), frame_range(part, step)
     names = tuple(name for name in images.names if (stem := name.partition(".")[0]).isdigit() and int(stem) in wanted)
-    return load_sequence(truth.stem, replace(images, names=names), truth)
+    if not names:
+        raise ValueError(f"{images.folder} holds none of the images of {part}, which start at number {wanted.start}")
+    return replace(images, names=names)

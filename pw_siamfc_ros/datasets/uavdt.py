@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from pw_siamfc_ros.datasets.labelling import load_sequence
-from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import list_folders, open_video
+from pw_siamfc_ros.datasets.labelling import Found
+from pw_siamfc_ros.datasets.names import box_file
+from pw_siamfc_ros.media.video import list_folders, list_names, open_video
 
 FRAMES, TOOLKIT = "UAV-benchmark-S", "UAV-benchmark-SOT_v1.0"
 
 
-def read(root: Path) -> Iterator[Sequence] | None:
+def read(root: Path) -> Iterator[Found] | None:
     frames = root / FRAMES if (root / FRAMES).is_dir() else root
     # The two archives get unpacked side by side, or one inside the other.
     places = (frames.parent / TOOLKIT / "anno", frames / TOOLKIT / "anno", frames / "anno", frames.parent / "anno")
-    annotations = next((place for place in places if any(place.glob("*_gt.txt"))), None)
+    annotations = next((place for place in places if place.is_dir() and list_names(place, ("_gt.txt",))), None)
     folders = [folder for folder in list_folders(frames) if folder.name[0] == "S" and folder.name[1:].isdigit()]
     if not (annotations and folders):
         return None
-    return (load_sequence(folder.name, open_video(folder), annotations / f"{folder.name}_gt.txt") for folder in folders)
+    return (
+        Found(folder.name, partial(open_video, folder), box_file(annotations, f"{folder.name}_gt"))
+        for folder in folders
+    )

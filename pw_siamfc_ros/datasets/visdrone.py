@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from pw_siamfc_ros.datasets.labelling import load_sequence
-from pw_siamfc_ros.datasets.sequence import Sequence
+from pw_siamfc_ros.datasets.labelling import Found
+from pw_siamfc_ros.datasets.names import box_file
 from pw_siamfc_ros.media.video import list_folders, open_video
 
 
-def read(root: Path) -> Iterator[Sequence] | None:
+def read(root: Path) -> Iterator[Found] | None:
     if not ((root / "sequences").is_dir() and (root / "annotations").is_dir()):
         return None
     return (
-        load_sequence(folder.name, open_video(folder), root / "annotations" / f"{folder.name}.txt")
+        Found(folder.name, partial(open_video, folder), box_file(root / "annotations", folder.name))
         for folder in list_folders(root / "sequences")
     )

@@ -1,4 +1,4 @@
-"""Precision and AUC, as the got10k toolkit defines them for UAV123. Boxes are (n, 4) arrays."""
+"""Precision and AUC, by the rules of the got10k toolkit and of UAV123's own. Boxes are (n, 4) arrays."""
 
 from __future__ import annotations
 
@@ -13,6 +13,10 @@ ERROR_THRESHOLDS_PX = np.arange(51)
 OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
 PRECISION_PX = 20
 ON_TARGET_OVERLAP = 0.5
+TOOLKITS = {
+    "got10k": "frames with an absent target are left out",
+    "uav123": "frames with an absent target count as hits in precision and as misses in AUC",
+}
 
 
 class Accuracy(NamedTuple):
@@ -40,12 +44,28 @@ def centre_errors(boxes: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def accuracy(boxes: np.ndarray, truth: np.ndarray) -> Accuracy:
-    """Frames whose truth is NaN are left out. A NaN box on any other frame is a miss."""
+    """As in the got10k toolkit, frames whose truth is NaN are left out. A NaN box on any other frame is a miss."""
     visible = ~np.isnan(truth).any(axis=1)
     boxes, truth = boxes[visible], truth[visible]
+    return _curves(centre_errors(boxes, truth), overlaps(boxes, truth))
+
+
+def uav123_accuracy(boxes: np.ndarray, truth: np.ndarray) -> Accuracy:
+    """As in the MATLAB toolkit of UAV123's authors, tracker_benchmark_v1.1, where every frame counts.
+
+    A frame whose truth has a NaN, or any value of 0 or less, is a hit in precision and a miss in success. Where there
+    is a truth but no box, the frame before lends its box.
+    """
+    empty = np.isnan(boxes).all(axis=1) | (boxes[:, 2:] <= 0).any(axis=1)
+    lent = empty & ~np.isnan(truth).any(axis=1)
+    boxes = boxes[np.maximum.accumulate(np.where(lent, 0, np.arange(len(boxes))))]
+    valid = (truth > 0).all(axis=1)
+    return _curves(np.where(valid, centre_errors(boxes, truth), -1), np.where(valid, overlaps(boxes, truth), -1))
+
+
+def _curves(errors: np.ndarray, overlap: np.ndarray) -> Accuracy:
     return Accuracy(
-        (centre_errors(boxes, truth)[:, None] <= ERROR_THRESHOLDS_PX).mean(axis=0),
-        (overlaps(boxes, truth)[:, None] > OVERLAP_THRESHOLDS).mean(axis=0),
+        (errors[:, None] <= ERROR_THRESHOLDS_PX).mean(axis=0), (overlap[:, None] > OVERLAP_THRESHOLDS).mean(axis=0)
     )
 
 

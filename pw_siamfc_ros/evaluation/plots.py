@@ -22,7 +22,7 @@ def write_plots(accuracies: dict[str, Accuracy], protocol: str, output: Path) ->
         "success": _plot(success, OVERLAP_THRESHOLDS, "Overlap above", "AUC"),
     }
     for kind, figure in figures.items():
-        figure.axes[0].set_title(f"{kind.capitalize()}, {protocol}")
+        figure.axes[0].set_title(f"{kind.capitalize()}, {protocol}, by the got10k toolkit's rules")
         with replacing(output / f"{kind}-{protocol}.png") as path:
             figure.savefig(path, dpi=130)
 

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.training.digest import Digest
 from pw_siamfc_ros.training.sighting import Kind, Picture, Sighting, Track
 
 _SHARES = {Kind.VIDEO: 0.46, Kind.STILL: 0.28, Kind.AERIAL_STILL: 0.26}
@@ -22,7 +23,9 @@ _MASKED = -1  # a pool beside the kinds: every training sighting that has a mask
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
-    CREATE TABLE sighting (id INTEGER PRIMARY KEY, first, last, path, member, frame, x, y, w, h, kind, weight, mask);
+    CREATE TABLE sighting (
+        id INTEGER PRIMARY KEY, first, last, path, member, frame, upright, x, y, w, h, kind, weight, mask
+    );
     CREATE TABLE draw (pool, cumulative, id, PRIMARY KEY (pool, cumulative, id)) WITHOUT ROWID;
 """
 
@@ -38,6 +41,7 @@ class Catalogue:
     totals: dict[int, float]  # the weight of each pool
     size: int
     names: list[str]  # of the data, for the record
+    digest: str
 
     def has(self, kind: Kind) -> bool:
         return kind in self.totals
@@ -58,9 +62,10 @@ class Catalogue:
 
     def entry(self, identity: int) -> Entry:
         row = self._row("SELECT * FROM sighting WHERE id = ?", identity)
-        _, first, last, path, member, frame, *box, kind, weight, mask = row
+        _, first, last, path, member, frame, upright, *box, kind, weight, mask = row
         return Entry(
-            Sighting(Picture(path, member, frame), Box(*box), Kind(kind), weight, mask), range(first, last + 1)
+            Sighting(Picture(path, member, frame, bool(upright)), Box(*box), Kind(kind), weight, mask),
+            range(first, last + 1),
         )
 
     def _row(self, query: str, *values: float) -> tuple:
@@ -76,19 +81,20 @@ def _connection(path: Path, _process: int) -> sqlite3.Connection:
 @contextmanager
 def build_catalogue(tracks: Iterable[Track], names: list[str]) -> Iterator[Catalogue]:
     with TemporaryDirectory(prefix="pw-siamfc-") as folder:
-        path, size = Path(folder, "catalogue.sqlite"), 0
+        path, size, digest = Path(folder, "catalogue.sqlite"), 0, Digest()
         totals: dict[int, float] = Counter()  # type: ignore[assignment]
         with closing(sqlite3.connect(path)) as database, database:
             database.executescript(_SCHEMA)
             for sightings, reach in tracks:
+                digest.add(Track(sightings, reach))
                 first, last = size, size + len(sightings) - 1
                 for picture, box, kind, weight, mask in sightings:
                     row = (size, max(first, size - reach), min(last, size + reach), *picture, *box, int(kind), weight)
-                    database.execute(f"INSERT INTO sighting VALUES ({', '.join('?' * 13)})", (*row, mask))
+                    database.execute(f"INSERT INTO sighting VALUES ({', '.join('?' * 14)})", (*row, mask))
                     for pool in [int(kind), _MASKED] if mask and kind != Kind.VALIDATION else [int(kind)]:
                         totals[pool] += 1 if pool == _MASKED else weight
                         database.execute("INSERT INTO draw VALUES (?, ?, ?)", (pool, totals[pool], size))
                     size += 1
         if not totals.keys() & _SHARES.keys():
             raise ValueError("the data holds no box to train on, outside its validation part")
-        yield Catalogue(path, dict(totals), size, names)
+        yield Catalogue(path, dict(totals), size, names, str(digest))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import zipfile
+import zlib
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.geometry import context_side
 from pw_siamfc_ros.training.sighting import Picture, Sighting
 
+UNREADABLE = (ValueError, OSError)  # what `Pictures.view` raises for a damaged or missing picture
 _TILE_SIDE = 448
 _CONTEXTS_IN_A_TILE = 3.5
 
@@ -32,7 +34,12 @@ class View(NamedTuple):
 
 class Pictures:
     def __init__(self, cache_mb: int) -> None:
+        self._cache_mb = cache_mb
         self._views: LRUCache = LRUCache(cache_mb * 2**20, getsizeof=lambda view: view.pixels.nbytes)
+
+    def __reduce__(self) -> tuple:
+        """A worker that is not forked starts with an empty cache."""
+        return Pictures, (self._cache_mb,)
 
     def view(self, sighting: Sighting) -> View:
         picture, is_tile = sighting.picture, sighting.picture.member is not None
@@ -47,22 +54,33 @@ class Pictures:
         return view._replace(box=sighting.box, mask=sighting.mask) if is_tile else view
 
 
+def open_pack(path: str) -> zipfile.ZipFile:
+    status = os.stat(path)  # noqa: PTH116
+    return _open_pack(path, (os.getpid(), status.st_mtime_ns, status.st_size))
+
+
 def _decode(picture: Picture) -> np.ndarray:
     if picture.member is not None:
-        encoded = _open_pack(picture.path, os.getpid()).read(picture.member)
-        pixels = cv2.imdecode(np.frombuffer(encoded, np.uint8), cv2.IMREAD_COLOR)
+        pixels = _decode_tile(picture.path, picture.member)
     elif picture.frame is not None:
         pixels = next(open_video(picture.path).frames(picture.frame), None)
     else:
-        pixels = read_image(Path(picture.path))
+        pixels = read_image(Path(picture.path), upright=picture.upright)
     if pixels is None:
         raise ValueError(f"{picture.path}: cannot read {picture.member or f'frame {picture.frame}'}")
     return pixels
 
 
+def _decode_tile(path: str, member: str) -> np.ndarray | None:
+    try:
+        return cv2.imdecode(np.frombuffer(open_pack(path).read(member), np.uint8), cv2.IMREAD_COLOR)
+    except (KeyError, EOFError, zipfile.BadZipFile, zlib.error, cv2.error):
+        return None
+
+
 @lru_cache(256)
-def _open_pack(path: str, _process: int) -> zipfile.ZipFile:
-    """One for each process: after a fork, two would share one file position."""
+def _open_pack(path: str, _version: tuple[int, ...]) -> zipfile.ZipFile:
+    """One for each state of the file, and for each process: after a fork, two would share one file position."""
     return zipfile.ZipFile(path)
 
 

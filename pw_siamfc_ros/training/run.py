@@ -8,12 +8,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import cv2
-from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from pw_siamfc_ros.network.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from pw_siamfc_ros.training.catalogue import Catalogue
+from pw_siamfc_ros.training.loading import load_batches, use_one_thread
 from pw_siamfc_ros.training.pairs import Pairs
 from pw_siamfc_ros.training.processes import Process
 from pw_siamfc_ros.training.settings import TrainingSettings
@@ -39,57 +38,61 @@ def train(
     Another run's checkpoint is refused. With `force` it is replaced, at the first save.
     """
     recipe = {name: value for name, value in asdict(settings).items() if name not in _MAY_CHANGE_ON_RESUME}
-    recipe |= {"start": start.fingerprint(), "data": catalogue.names, "boxes": catalogue.size}
-    checkpoint = _resume(out, recipe, force) or _begin(start, recipe)
+    recipe |= {"start": start.fingerprint()}
+    data = {"data": catalogue.names, "boxes": catalogue.size, "data_digest": catalogue.digest}
+    checkpoint = _resume(out, recipe, data, force) or _begin(start, recipe | data)
     record = checkpoint.history[-1]
     if record["steps_done"] == settings.steps:
-        print(f"{out} is already trained", file=sys.stderr)
+        doubt = "" if "data_digest" in record else ", on data of this name and size: it holds no digest of the labels"
+        print(f"{out} is already trained{doubt}", file=sys.stderr)
         return checkpoint
+    record |= data
     trainer = Trainer(checkpoint.network, settings, process)
     if checkpoint.trainer_state:
         trainer.optimiser.restore(checkpoint.trainer_state)
 
-    cv2.setNumThreads(0)  # crops are too small to share out, and OpenCV's threads do not survive a fork
+    use_one_thread()
     geometry = checkpoint.network.architecture.geometry
     pairs = Pairs(catalogue, geometry, settings.batch, f"{settings.seed}/{process.rank}", settings.cache_mb)
     held_out = catalogue.has(Kind.VALIDATION)
     checks = [pairs.plain(i, validation=held_out) for i in range(min(_VALIDATION_BATCHES, settings.steps))]
     numbers = range(record["steps_done"], settings.steps)
     on_gpu = process.device.type == "cuda"
-    batches = DataLoader(pairs, batch_size=None, sampler=numbers, num_workers=settings.workers, pin_memory=on_gpu)
 
     progress = tqdm(initial=numbers.start, total=settings.steps, unit="step", disable=process.rank > 0 or None)
     losses: list[float] = []
     began, busy_s = time.perf_counter(), 0.0
-    for number, batch in zip(numbers, batches, strict=True):
-        received = time.perf_counter()
-        loss = trainer.step(number, batch).sum().item()
-        busy_s += time.perf_counter() - received
-        progress.update()
-        if process.rank > 0:
-            continue
-        losses.append(loss)
-        done = number + 1
-        if done % settings.report_steps == 0 or done == settings.steps:
-            elapsed_s = time.perf_counter() - began
-            with process.mixed_precision():
-                report = {"step": done, "loss": round(sum(losses) / len(losses), 4)} | validate(trainer.network, checks)
-            record |= {
-                "steps_done": done,
-                "processes": process.world_size,
-                "reports": [*record["reports"][-99:], report],
-            }
-            checkpoint.trainer_state = trainer.optimiser.state() if done < settings.steps else {}
-            save_checkpoint(checkpoint, out)
-            progress.write(
-                f"step {done}: loss {report['loss']:.3f}; {'validation' if held_out else 'training-set'} IoU "
-                f"{report['iou']:.3f}, hits {report['hits']:.1%}; "
-                f"{len(losses) * settings.batch * process.world_size / elapsed_s:.0f} pairs/s, "
-                f"{1 - busy_s / elapsed_s:.0%} of the time on data",
-                file=sys.stderr,
-            )
-            losses, began, busy_s = [], time.perf_counter(), 0.0
-    progress.close()
+    with progress, load_batches(pairs, numbers, settings.workers, pin_memory=on_gpu) as batches:
+        for number, batch in zip(numbers, batches, strict=True):
+            received = time.perf_counter()
+            loss = trainer.step(number, batch).sum().item()
+            busy_s += time.perf_counter() - received
+            progress.update()
+            if process.rank > 0:
+                continue
+            losses.append(loss)
+            done = number + 1
+            if done % settings.report_steps == 0 or done == settings.steps:
+                elapsed_s = time.perf_counter() - began
+                with process.mixed_precision():
+                    report = {"step": done, "loss": round(sum(losses) / len(losses), 4)} | validate(
+                        trainer.network, checks
+                    )
+                record |= {
+                    "steps_done": done,
+                    "processes": process.world_size,
+                    "reports": [*record["reports"][-99:], report],
+                }
+                checkpoint.trainer_state = trainer.optimiser.state() if done < settings.steps else {}
+                save_checkpoint(checkpoint, out)
+                progress.write(
+                    f"step {done}: loss {report['loss']:.3f}; {'validation' if held_out else 'training-set'} IoU "
+                    f"{report['iou']:.3f}, hits {report['hits']:.1%}; "
+                    f"{len(losses) * settings.batch * process.world_size / elapsed_s:.0f} pairs/s, "
+                    f"{1 - busy_s / elapsed_s:.0%} of the time on data",
+                    file=sys.stderr,
+                )
+                losses, began, busy_s = [], time.perf_counter(), 0.0
     return checkpoint
 
 
@@ -97,14 +100,18 @@ def _begin(start: Checkpoint, recipe: dict[str, Any]) -> Checkpoint:
     return Checkpoint(start.network, [*start.history, {"step": "train", **recipe, "steps_done": 0, "reports": []}])
 
 
-def _resume(out: Path, recipe: dict[str, Any], force: bool) -> Checkpoint | None:
-    if not out.exists():
+def _resume(out: Path, recipe: dict[str, Any], data: dict[str, Any], force: bool) -> Checkpoint | None:
+    if not out.exists() or not out.stat().st_size:
         return None
     checkpoint = load_checkpoint(out)
     record = checkpoint.history[-1] if checkpoint.history else {}
-    changed = [name for name, value in recipe.items() if record.get(name) != value]
-    if changed and not force:
-        raise ValueError(
-            f"{out} holds another run (it differs in {', '.join(changed)}): name another output, or add --force"
-        )
-    return None if changed else checkpoint
+    reasons = []
+    if changed := [name for name, value in recipe.items() if record.get(name) != value]:
+        reasons.append(f"it differs in {', '.join(changed)}")
+    # Release 0.1.0 recorded only the data's names and size.
+    compared = ("data_digest",) if "data_digest" in record else ("data", "boxes")
+    if "data" in record and any(record.get(name) != data[name] for name in compared):
+        reasons.append("the data has changed")
+    if reasons and not force:
+        raise ValueError(f"{out} holds another run ({', and '.join(reasons)}): name another output, or add --force")
+    return None if reasons else checkpoint

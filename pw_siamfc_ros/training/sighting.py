@@ -22,6 +22,7 @@ class Picture(NamedTuple):
     path: str
     member: str | None = None
     frame: int | None = None
+    upright: bool = True  # an image file is turned as its EXIF orientation says
 
     @property
     def source(self) -> str:

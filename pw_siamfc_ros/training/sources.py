@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from pw_siamfc_ros.datasets.coco import read_coco
-from pw_siamfc_ros.datasets.layouts import find_sequences
+from pw_siamfc_ros.datasets.layouts import list_sequences, load_sequences
+from pw_siamfc_ros.datasets.left_out import LeftOut
 from pw_siamfc_ros.datasets.sequence import Sequence
+from pw_siamfc_ros.datasets.splits import for_scoring, for_training
 from pw_siamfc_ros.media.video import ImageFolder, VideoFile, list_names
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.training.catalogue import Catalogue, build_catalogue
@@ -26,13 +28,13 @@ def open_catalogue(data: list[Path], validation: Iterable[Path] = ()) -> Abstrac
     held_out = (
         Track([sighting._replace(kind=Kind.VALIDATION) for sighting in sightings], reach)
         for path in validation
-        for sightings, reach in read_tracks(path)
+        for sightings, reach in read_tracks(path, validation=True)
     )
     tracks = chain(chain.from_iterable(map(read_tracks, data)), held_out)
     return build_catalogue(tracks, [path.resolve().name for path in data])
 
 
-def read_tracks(path: Path) -> Iterator[Track]:
+def read_tracks(path: Path, *, validation: bool = False) -> Iterator[Track]:
     """A pack of tiles or a folder of packs, a COCO JSON file, or sequences in any layout that `evaluate` reads."""
     path = path.absolute()
     if not path.exists():
@@ -45,13 +47,14 @@ def read_tracks(path: Path) -> Iterator[Track]:
     # A data set's own archive may lie beside its unpacked folders.
     if any(map(is_pack, zips)):
         return chain.from_iterable(map(read_pack, zips))
-    return map(_video_track, find_sequences(path))
+    found = list_sequences(path)
+    return map(_video_track, load_sequences(for_scoring(found) if validation else for_training(found, path), LeftOut()))
 
 
 def _stills(path: Path) -> Iterator[Track]:
-    for image, boxes in read_coco(path):
+    for image, boxes, upright in read_coco(path):
         for box in boxes[boxes[:, 2:].min(1) >= _MIN_SIDE_PX].tolist():
-            yield Track([Sighting(Picture(str(image)), Box(*box), Kind.STILL, 1.0)], reach=0)
+            yield Track([Sighting(Picture(str(image), upright=upright), Box(*box), Kind.STILL, 1.0)], reach=0)
 
 
 def _video_track(sequence: Sequence) -> Track:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import base64
 import json
 import zipfile
+import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pw_siamfc_ros.tracking.box import Box
@@ -24,13 +25,19 @@ def read_pack(path: Path) -> Iterator[Track]:
     try:
         with zipfile.ZipFile(path) as pack:
             tiles = json.loads(pack.read("tiles.json"))
-        for tile in sorted(tiles, key=lambda tile: tile["frame"]):
+        for tile in sorted(tiles, key=lambda tile: float(tile["frame"])):
             picture, masks = Picture(str(path), tile["image"]), {track: rest for track, *rest in tile["masks"]}
-            for track, box in tile["boxes"]:
+            kind, weight = Kind(int(tile["kind"])), float(tile["weight"])
+            for track, given in tile["boxes"]:
+                box = _box(given)
                 # A mask covers its own box, which outlines the same object.
                 mask_box, bits = masks.get(track, (box, ""))
-                mask = base64.b64decode(bits) if Box(*mask_box).overlap(Box(*box)) > 0.9 else b""
-                tracks[track].append(Sighting(picture, Box(*box), Kind(tile["kind"]), tile["weight"], mask or None))
-    except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
+                mask = base64.b64decode(bits) if _box(mask_box).overlap(box) > 0.9 else b""
+                tracks[track].append(Sighting(picture, box, kind, weight, mask or None))
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is not a pack of tiles: {error}") from error
     return (Track(sightings, _REACH) for sightings in tracks.values())
+
+
+def _box(values: Iterable[float | str]) -> Box:
+    return Box(*map(float, values))

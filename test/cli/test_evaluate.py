@@ -3,6 +3,7 @@ import os
 import shutil
 
 import cv2
+import numpy as np
 import pytest
 
 from pw_siamfc_ros.cli.main import main
@@ -11,6 +12,7 @@ from pw_siamfc_ros.evaluation.evaluate import score_models
 from pw_siamfc_ros.media.scene import Scene
 from pw_siamfc_ros.media.video import VideoWriter
 from pw_siamfc_ros.tracking import Tracker
+from training_data import write_lasot, write_sequence
 
 QUICK = ("--protocol", "one-pass", "--no-scene-cuts", "--no-plots")
 
@@ -107,3 +109,51 @@ def test_the_python_entry_point_gives_the_commands_figures(data, tmp_path):
 def test_bad_choices_are_named(data, tmp_path, capsys, options, cause):
     assert main(["evaluate", str(data), "-o", str(tmp_path), *QUICK, *options]) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_each_figure_names_its_toolkit(tmp_path):
+    clip = write_sequence(tmp_path / "clip", 0)
+    truth = np.loadtxt(clip / "groundtruth.txt", delimiter=",")
+    (tmp_path / "perfect").mkdir()
+    (tmp_path / "perfect" / "CLIP.csv").write_bytes(b"x,y,w,h\n" + format_boxes(truth))
+    truth[2:4] = np.nan
+    (clip / "groundtruth.txt").write_bytes(format_boxes(truth))
+    got10k = evaluate(clip, tmp_path / "out", *QUICK, "--models", "--results", tmp_path / "perfect")["perfect"][
+        "one-pass"
+    ]
+    uav123 = got10k["uav123_toolkit"]
+    assert (got10k["toolkit"], got10k["auc"]) == ("got10k", pytest.approx(20 / 21))
+    assert (uav123["toolkit"], uav123["auc"]) == ("uav123", pytest.approx(20 / 21 * 4 / 6))
+    report = (tmp_path / "out" / "report.md").read_text()
+    assert report.index("95.2") < report.index("got10k toolkit") < report.index("UAV123's") < report.index("63.5")
+
+
+def test_results_saved_as_corners_are_named(tmp_path, capsys):
+    clip = write_sequence(tmp_path / "clip", 0)
+    boxes = np.loadtxt(clip / "groundtruth.txt", delimiter=",")
+    boxes[:, 2:] += boxes[:, :2]
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / "theirs" / "clip.txt").write_bytes(format_boxes(boxes))
+    assert main(["evaluate", str(clip), "-o", str(tmp_path / "out"), "--results", str(tmp_path / "theirs")]) == 1
+    assert "look like corners" in capsys.readouterr().err
+
+
+def test_faulty_sequences_are_left_out_and_named(tmp_path, capsys):
+    surplus, reshaped, _ = (write_sequence(tmp_path / "set" / name, 0) for name in ("surplus", "reshaped", "sound"))
+    shutil.copy(surplus / "00000001.jpg", surplus / "00000007.jpg")
+    cv2.imwrite(str(reshaped / "00000004.jpg"), np.zeros((300, 100, 3), np.uint8))  # shows only while tracking
+    scored = evaluate(tmp_path / "set", tmp_path / "out", *QUICK)["default"]["one-pass"]["sequences"]
+    report = json.loads((tmp_path / "out" / "report.json").read_text())
+    assert scored.keys() == report["frames"].keys() == {"sound"}
+    assert report["left_out"].keys() == {"surplus", "reshaped"}
+    for text in (*capsys.readouterr(), (tmp_path / "out" / "report.md").read_text()):
+        assert "reshaped" in text
+        assert "6 boxes for 7 frames" in text
+
+
+def test_lasot_is_scored_on_its_test_split_unless_sequences_are_named(tmp_path):
+    for name in ("car-1", "car-2"):
+        write_lasot(tmp_path / "LaSOT", name)
+    for options, names in (((), {"car-2"}), (("--sequences", "*"), {"car-1", "car-2"})):
+        report = evaluate(tmp_path / "LaSOT", tmp_path / "out", *QUICK, *options)
+        assert report["default"]["one-pass"]["sequences"].keys() == names

@@ -5,7 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from pw_siamfc_ros.datasets.layouts import find_sequences
+from pw_siamfc_ros.datasets.lasot_split import published_split
+from pw_siamfc_ros.datasets.layouts import find_sequences, list_sequences
 from pw_siamfc_ros.datasets.uav123 import frame_range
 from pw_siamfc_ros.datasets.uav123_ranges import FRAME_RANGES
 
@@ -38,6 +39,9 @@ def lay_out(root, images, texts, numbers=(1, 2, 3)):
         ("S0101", 30, "S0101/img{:06}.jpg", "S0101/S0101_gt.txt"),
         ("uav0000011_00000_s", 30, "sequences/uav0000011_00000_s/img{:07}.jpg", "annotations/uav0000011_00000_s.txt"),
         ("mine", 30, "mine/{}.png", "mine/groundtruth.txt"),
+        ("mine", 30, "mine/IMG/{}.png", "mine/GroundTruth.TXT"),
+        ("mine", 30, "mine/{}.png", "mine/groundtruth.csv"),
+        ("S0101", 30, "S0101/img{:06}.jpg", "UAV-benchmark-SOT_v1.0/anno/S0101_GT.TXT"),
     ],
 )
 def test_each_layout_gives_the_same_sequence(tmp_path, name, fps, images, truth):
@@ -99,3 +103,38 @@ def test_a_folder_without_sequences_is_refused(tmp_path):
 def test_real_clips_keep_their_own_frame_rate(aerial):
     rates = {(sequence.name.partition("_")[0], sequence.fps) for sequence in find_sequences(aerial)}
     assert rates == {("uav123", 10), ("dtb70", 30), ("uavdt", 30)}
+
+
+def test_a_faulty_sequence_is_named_and_the_others_are_read(tmp_path, capsys):
+    truths = {"a": TRUTH[:-8], "b": TRUTH, "c": TRUTH + "oops", "d": "0,0,0,0\n" * 3, "e": None, "f": TRUTH}
+    for name, truth in truths.items():
+        lay_out(tmp_path / name, "{}.jpg", {"groundtruth.txt": truth} if truth else {})
+    assert [sequence.name for sequence in find_sequences(tmp_path)] == ["b", "f"]
+    faults = {"a": "2 boxes for 3 frames", "c": "line 4", "d": "absent in every frame", "e": "no groundtruth.txt"}
+    for line, (name, fault) in zip(capsys.readouterr().err.splitlines(), faults.items(), strict=True):
+        assert f"{name} is left out" in line
+        assert fault in line
+
+
+def test_nothing_usable_is_one_error(tmp_path, capsys):
+    for name in "ab":
+        lay_out(tmp_path / name, "{}.jpg", {"groundtruth.txt": TRUTH}, numbers=(1, 2))
+    with pytest.raises(ValueError, match=r"none of the 2 sequences is usable.*3 boxes for 2 frames"):
+        list(find_sequences(tmp_path))
+    assert not capsys.readouterr().err
+
+
+def test_lasots_split_is_the_toolkits():
+    toolkit = json.loads((files("got10k") / "datasets" / "lasot.json").read_text())
+    assert {published_split(name) for name in toolkit["test"]} == {"test"}
+    assert {published_split(name) for name in toolkit["train"]} == {"training"}
+    assert (published_split("atv-3"), published_split("flight-2")) == ("test", None)
+
+
+def test_lists_beside_the_data_come_before_the_published_split(tmp_path):
+    for number in (1, 2, 3, 6, 11):
+        lay_out(tmp_path / "car" / f"car-{number}", "img/{}.jpg", {"groundtruth.txt": TRUTH, "out_of_view.txt": "0"})
+    (tmp_path / "Testing_Set.txt").write_text("\ufeffcar-1\r\ncar/car-3")
+    (tmp_path / "training_set.txt").write_text("car-2\ncar-3\n")
+    splits = [each.split for each in list_sequences(tmp_path / "car")]
+    assert splits == ["test", "training", "test", "test", "training"]

@@ -4,7 +4,7 @@ from got10k.experiments import ExperimentUAV123
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pw_siamfc_ros.evaluation.metrics import accuracy, mean_accuracy, overlaps
+from pw_siamfc_ros.evaluation.metrics import accuracy, mean_accuracy, overlaps, uav123_accuracy
 
 BOX = st.tuples(st.floats(-99, 99), st.floats(-99, 99), st.floats(0.1, 99), st.floats(0.1, 99))
 
@@ -55,3 +55,13 @@ def test_overlap_is_a_symmetric_share(one, other):
     there, back = overlaps(np.array([one, other]), np.array([other, one]))
     assert 0 <= there <= 1
     assert there == pytest.approx(back)
+
+
+def test_uav123s_own_toolkit_counts_absent_frames():
+    truth = np.tile([100.0, 100, 32, 32], (10, 1))
+    boxes = truth.copy()
+    truth[[3, 4]], truth[5, 0] = np.nan, 0  # to that toolkit, a box at the very edge is absent too
+    boxes[[3, 4, 5, 6], :2] = 300
+    boxes[[1, 7]] = np.nan  # these take the box before: a hit, and a miss
+    scored = uav123_accuracy(boxes, truth)
+    assert (scored.precision, scored.auc) == pytest.approx((0.8, 0.5 * 20 / 21))

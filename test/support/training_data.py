@@ -51,3 +51,10 @@ def write_coco(folder, seed):
     }
     (folder / "labels.json").write_text(json.dumps(labels))
     return folder / "labels.json"
+
+
+def write_lasot(root, name):
+    folder = write_sequence(root / name.partition("-")[0] / name, 0, "img")
+    for labels in ("full_occlusion.txt", "out_of_view.txt"):
+        (folder / labels).write_text(",".join("0" * FRAMES))
+    return folder

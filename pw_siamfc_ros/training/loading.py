@@ -1,0 +1,57 @@
+"""Batches from this process or from workers, with a worker's errors as plain as this process's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import cv2
+from torch.utils.data import DataLoader, Dataset
+
+from pw_siamfc_ros.training.pairs import Batch, Pairs
+
+
+@contextmanager
+def load_batches(pairs: Pairs, numbers: range, workers: int, *, pin_memory: bool) -> Iterator[Iterator[Batch]]:
+    loader = DataLoader(
+        _OrError(pairs),
+        batch_size=None,
+        sampler=numbers,
+        num_workers=workers,
+        pin_memory=pin_memory,
+        worker_init_fn=use_one_thread,
+    )
+    try:
+        yield map(_or_raise, loader)
+    except RuntimeError as error:
+        # torch raises this from a signal handler, at whatever the training is doing.
+        if not str(error).startswith("DataLoader worker"):
+            raise
+        raise OSError(
+            "a worker was killed, perhaps for lack of memory or of space in /dev/shm: "
+            "resume with fewer --workers or a lower --cache-mb"
+        ) from error
+
+
+def use_one_thread(_worker: int = 0) -> None:
+    """Crops are too small to share out, and OpenCV's threads do not survive a fork."""
+    cv2.setNumThreads(0)
+
+
+class _OrError(Dataset):
+    """Hands an error over as a value, since torch would put the worker's traceback into its message."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        self._pairs = pairs
+
+    def __getitem__(self, number: int) -> Batch | Exception:
+        try:
+            return self._pairs[number]
+        except (ValueError, OSError) as error:
+            return ValueError(str(error))
+
+
+def _or_raise(batch: Batch | Exception) -> Batch:
+    if isinstance(batch, Exception):
+        raise batch
+    return batch
