@@ -62,17 +62,21 @@ class _LineError(Exception):
 
 def _find_header(table: Table) -> Columns | None:
     width = max((len(row.cells) for row in table.rows), default=0)
-    for row in reversed(table.above):
+    for row in reversed(table.above) if table.rows else ():
         columns = name_columns(row.cells)
-        # The names may also stand in a sentence, such as "# boxes as x1 y1 x2 y2".
-        words = name_columns(known_names(re.findall(r"\w+", row.text)))
+        # The names may also stand in a sentence, such as "# one x1 y1 x2 y2 for each frame".
+        names = known_names(re.findall(r"\w+", row.text))
+        words = name_columns(names)
+        if width == 4:
+            words = name_columns([names[place] for place in sorted(words.box_places)])
         in_cells = table.separator != " " or columns.count <= width
         if words.of_box and words.count == width and not (columns.of_box and in_cells):
             return words
         if columns.of_box:
             return columns
+        names_part_of_a_box = len(columns.places.keys() - {"frame"}) >= 3
         has_a_name_for_each = row is table.above[-1] and columns.count == width >= 4 and all(row.cells)
-        if len(columns.places) >= 3 or words.of_box or (has_a_name_for_each and table.separator != " "):
+        if names_part_of_a_box or words.of_box or (has_a_name_for_each and table.separator != " "):
             raise _LineError(row, f"the header must name the columns of one box, such as {_HEADERS}")
     return None
 

@@ -38,8 +38,8 @@ def read_table(path: Path) -> Table:
     if any("\0" in text or len(text) > _MAX_LINE_CHARACTERS for _, text in lines):
         raise ValueError(f"{path} is not lines of UTF-8 text: save it as such")
     first = next((index for index, (_, text) in enumerate(lines) if _is_row(_uncommented(text))), len(lines))
-    sample = next((text for _, text in lines[first:] if re.search(r"\d", _uncommented(text))), "")
-    separator = _separator_of(_uncommented(sample))
+    samples = [kept for _, text in lines[first:] if (kept := _uncommented(text))]
+    separator = _separator_of(next((text for text in samples if re.search(r"\d", text)), "".join(samples[:1])))
     while first and _holds_no_box(lines[first - 1][1], separator):
         first -= 1
     above = [Row(number, text, _split(text.lstrip("#%/"), separator)) for number, text in lines[:first]]

@@ -52,6 +52,8 @@ def read(tmp_path, text, *frames):
         "Left,Top,Right,Bottom\n" + CORNERS,
         "# boxes as xmin ymin xmax ymax\n" + CORNERS,
         "# x1 y1 x2 y2\n" + CORNERS.replace(",,,", "nan").replace(",", " "),
+        "# one x1,y1,x2,y2 for each frame\n" + CORNERS,
+        "frame width 320 height 240\n" + PLAIN.replace(",", " "),
         "x1,y1,w,h\n" + PLAIN,
         "x_center,y_center,w,h\n25.5,40,30,40\n#N/A,#N/A,#N/A,#N/A\n27.5,43,31,42",
         "h\tw\ty\tx\n40\t30\t20\t10,5\n\t\t\t\n42\t31\t22\t12",
@@ -82,6 +84,7 @@ def test_the_target_may_be_absent_at_either_end(tmp_path, text):
     ("text", "cause"),
     [
         ("links,oben,rechts,unten\n" + CORNERS, "line 1.*header must name"),
+        ("x,y,w,h\n", "has 0 boxes"),
         ("x,y,w\n" + PLAIN, "header must name"),
         ("x1,y1,x2,y2,x3,y3,x4,y4\n" + "1,2,5,2,5,6,1,6\n" * 3, "header must name"),
         ("10,5,20,5,30,5,40,5\n" * 3, "8 values for 4 columns"),
