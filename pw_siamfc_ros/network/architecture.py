@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from pw_siamfc_ros.network.designs import DESIGNS, Design
 from pw_siamfc_ros.tracking.geometry import Geometry
 
-_UNPADDED_MARGIN = 175  # what AlexNet's one cell sees
-
 
 @dataclass(frozen=True)
 class Architecture:
@@ -24,11 +22,11 @@ class Architecture:
 
     def searching(self, search_size: int) -> Architecture:
         """The networks are fully convolutional, so the same weights take any whole number of cells."""
-        design = self.design
-        if (search_size - design.search_size) % design.stride or not 160 <= search_size <= 512:
+        design, stride = self.design, self.geometry.stride
+        if (search_size - design.search_size) % stride or not 160 <= search_size <= 512:
             raise ValueError(
                 f"{self.backbone}'s search size must be {design.search_size} plus or minus a multiple of "
-                f"{design.stride}, from 160 to 512, not {search_size}"
+                f"{stride}, from 160 to 512, not {search_size}"
             )
         resized = replace(self, search_size=search_size)
         if resized.geometry.cells < 5:
@@ -41,10 +39,8 @@ class Architecture:
 
     @property
     def template_size(self) -> int:
-        return self.design.template_size
+        return self.geometry.template_size
 
     @property
     def geometry(self) -> Geometry:
-        design = self.design
-        span = self.search_size if design.pixelwise else self.search_size - _UNPADDED_MARGIN + design.stride
-        return Geometry(self.template_size, self.search_size, design.context_size, design.stride, span // design.stride)
+        return Geometry.of(self.backbone, self.search_size)

@@ -46,6 +46,8 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 def load_checkpoint(path: Path | str) -> Checkpoint:
     """Also takes a network's bare weights, whose architecture shows in their shapes."""
+    if not Path(path).is_file():
+        raise FileNotFoundError(f"the checkpoint {path} is not a file")
     try:
         with safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
@@ -61,14 +63,16 @@ def load_checkpoint(path: Path | str) -> Checkpoint:
         if _METADATA_KEY in metadata:
             description = json.loads(metadata[_METADATA_KEY])
             if description["format_version"] > FORMAT_VERSION:
-                raise ValueError(f"{path} has format {description['format_version']}: upgrade to read it")
-            architecture, history = Architecture(**description["architecture"]), description["history"]
+                raise ValueError(f"it has format {description['format_version']}: upgrade to read it")
+            architecture, history = Architecture(**description["architecture"]), list(map(dict, description["history"]))
         else:
             architecture, history = _architecture_of(tensors), [{"step": "weights", "file": Path(path).name}]
-        network = Network(architecture)
+        network = Network(architecture.searching(architecture.search_size))
         network.load_state_dict(tensors)
     except (KeyError, TypeError, RuntimeError) as error:
         raise ValueError(f"{path} does not hold a PW-SiamFC++ network") from error
+    except ValueError as error:
+        raise ValueError(f"{path} cannot be opened: {error}") from error
     return Checkpoint(network.eval(), history, trainer_state)
 
 

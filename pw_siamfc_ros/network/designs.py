@@ -34,10 +34,7 @@ class Design:
     search_neck: tuple[Layer, ...]
     head: tuple[Layer, ...]  # holds the layers "cls" and "reg", which the outputs read
     pixelwise: bool  # padded layers and pixel-wise correlation; otherwise unpadded and depthwise
-    template_size: int
     search_size: int
-    context_size: int
-    stride: int
     lanes: int  # pruned widths round up to a multiple of this, as SIMD makes the rest free
 
     @property
@@ -82,10 +79,7 @@ def _alexnet(official: bool) -> Design:
         search_neck,
         head,
         pixelwise=False,
-        template_size=127,
         search_size=303,
-        context_size=127 if official else 128,
-        stride=8,
         lanes=1,
     )
 
@@ -127,10 +121,7 @@ def _mobilenet() -> Design:
         (Layer("neck_x", features, 96, 1, relu=False, correlated_with="neck_z"),),
         head,
         pixelwise=True,
-        template_size=128,
         search_size=256,
-        context_size=128,
-        stride=16,
         lanes=16,
     )
 

@@ -50,8 +50,8 @@ class Network(nn.Module):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.architecture = architecture
-        design = architecture.design
-        widths = architecture.widths | {"image": 3, "correlation": (design.template_size // design.stride) ** 2}
+        design, geometry = architecture.design, architecture.geometry
+        widths = architecture.widths | {"image": 3, "correlation": (geometry.template_size // geometry.stride) ** 2}
         self.blocks = nn.ModuleDict()
         for layer in design.layers:
             self.blocks[layer.name] = Block(

@@ -9,6 +9,13 @@ import numpy as np
 
 from pw_siamfc_ros.tracking.box import Box
 
+# For each backbone: the template's side, the context's side, the stride, and the side that gives one cell.
+_BACKBONE_SIZES = {
+    "mobilenet": (128, 128, 16, 16),
+    "alexnet": (127, 128, 8, 175),
+    "alexnet-official": (127, 127, 8, 175),
+}
+
 
 def context_side(width: float, height: float) -> float:
     """The side of the square that holds a target and its surroundings."""
@@ -25,6 +32,15 @@ class Geometry:
     context_size: int  # what `context_side` is scaled to, in both crops
     stride: int
     cells: int  # along each side of the network's output
+
+    @classmethod
+    def of(cls, backbone: str, search_size: int) -> Geometry:
+        template_size, context_size, stride, one_cell = _BACKBONE_SIZES[backbone]
+        return cls(template_size, search_size, context_size, stride, (search_size - one_cell) // stride + 1)
+
+    @property
+    def fits_a_backbone(self) -> bool:
+        return any(self == Geometry.of(backbone, self.search_size) for backbone in _BACKBONE_SIZES)
 
     def region(self, target: Box, crop_size: int) -> Box:
         """The part of the frame that a crop of `crop_size` around `target` shows."""

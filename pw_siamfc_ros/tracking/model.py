@@ -8,7 +8,7 @@ import numpy as np
 
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.engines import choose_engine, compile_graph
-from pw_siamfc_ros.tracking.frame import Colour, Frame, crop_frame
+from pw_siamfc_ros.tracking.frame import ArrayFrame, Colour, Frame, crop_frame
 from pw_siamfc_ros.tracking.model_file import ModelError, find_model, read_model
 
 Kernels = list[np.ndarray]
@@ -36,6 +36,7 @@ class Model:
         try:
             self._template = compile_graph(file.template_graph, engine, threads, exact=True)
             self._search = compile_graph(file.search_graph, engine, threads, exact=True)
+            self._try_out()
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise ModelError(f"{engine} cannot run {self.path}: {' '.join(str(error).split())}") from error
 
@@ -52,3 +53,10 @@ class Model:
         crop = crop_frame(frame, region, size, fill)
         scores, boxes = self._search(crop[None], *kernels)
         return Response(scores, boxes, crop, region)
+
+    def _try_out(self) -> None:
+        """Graphs that do not fit each other or their description should fail now, and not on the first target."""
+        frame, box, fill = ArrayFrame(np.full((64, 64), 114, np.uint8)), Box(24, 24, 16, 16), (114.0,) * 3
+        scores = self.search(frame, box, self.template(frame, box, fill), fill).scores
+        if scores.shape != (self.geometry.cells**2,) or not np.isfinite(scores).all():
+            raise ValueError(f"it does not give {self.geometry.cells} x {self.geometry.cells} finite scores")

@@ -67,7 +67,10 @@ def read_model(path: Path) -> ModelFile:
             if description["format_version"] > FORMAT_VERSION:
                 raise ModelError(f"{path} has format {description['format_version']}: upgrade to read it")
             graphs = archive.read("template.onnx"), archive.read("search.onnx")
-        return ModelFile(*graphs, Geometry(**description["geometry"]), description["precision"], description["history"])
+        geometry = Geometry(**description["geometry"])
+        if not geometry.fits_a_backbone:
+            raise ValueError(f"no network has its geometry, {description['geometry']}")
+        return ModelFile(*graphs, geometry, description["precision"], description["history"])
     except ModelError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:

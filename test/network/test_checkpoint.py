@@ -42,3 +42,14 @@ def test_bad_files_name_their_fault(tmp_path):
     }.items():
         with pytest.raises(ValueError, match=fault):
             load_checkpoint(tmp_path / name)
+
+
+@pytest.mark.parametrize(("old", "new"), [('"search_size": 192', '"search_size":   0'), ('"history"', "\"history'")])
+def test_an_edited_checkpoint_is_refused_by_name(old, new, tmp_path):
+    save_checkpoint(load_checkpoint(CHECKPOINTS / "fast.safetensors"), tmp_path / "edited")
+    content = (tmp_path / "edited").read_bytes()
+    old, new = (json.dumps(text)[1:-1].encode() for text in (old, new))
+    assert old in content
+    (tmp_path / "edited").write_bytes(content.replace(old, new.ljust(len(old))))
+    with pytest.raises(ValueError, match="edited cannot be opened"):
+        load_checkpoint(tmp_path / "edited")

@@ -13,6 +13,7 @@ from pw_siamfc_ros.tracking.model_file import find_model, read_model
 from tabletop import HOME, with_badge
 
 ENGINES = ["openvino", "onnxruntime"]
+FAST = read_model(find_model("fast"))
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -23,6 +24,11 @@ def test_every_shipped_model_tracks_on_every_engine(name, engine):
     result = [tracker.update(with_badge(100 + 3 * step, 100 - 2 * step)) for step in range(1, 6)][-1]
     assert (tracker.engine, result.state) == (f"{engine} int8", State.TRACKING)
     assert result.box.overlap(Box(115, 90, 32, 32)) > 0.75
+
+
+def edited(path, **changes):
+    model = read_model(path)
+    return replace(model, geometry=replace(model.geometry, **changes)).to_bytes()
 
 
 def zipped(name, content):
@@ -41,12 +47,19 @@ def zipped(name, content):
         (lambda path: zipped("notes.txt", ""), "not a model"),
         (lambda path: zipped("model.json", json.dumps({"format_version": 99})), "upgrade"),
         (lambda path: replace(read_model(path), search_graph=b"junk").to_bytes(), "cannot run"),
+        (lambda path: edited(path, context_size=0), "geometry"),
+        (lambda path: edited(path, context_size=64), "geometry"),
+        (lambda path: edited(path, stride=8), "geometry"),
+        (lambda path: edited(path, cells="12"), "geometry"),
+        (lambda path: edited(path, search_size=256, cells=16), "cannot run"),
+        (lambda path: replace(read_model(path), template_graph=FAST.template_graph).to_bytes(), "cannot run"),
     ],
 )
 def test_a_bad_file_is_one_clear_line(spoil, fault, tmp_path):
     (tmp_path / "bad").write_bytes(spoil(find_model("default")))
     with pytest.raises(ModelError, match=fault) as caught:
         Tracker(tmp_path / "bad")
+    assert str(tmp_path / "bad") in str(caught.value)
     assert "\n" not in str(caught.value)
 
 
