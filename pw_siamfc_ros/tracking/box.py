@@ -32,6 +32,9 @@ class Box(NamedTuple):
         bottom = min(self.y + self.height, other.y + other.height)
         return Box(left, top, max(right - left, 0.0), max(bottom - top, 0.0))
 
+    def scaled(self, across: float, down: float) -> Box:
+        return Box(self.x * across, self.y * down, self.width * across, self.height * down)
+
     def towards(self, other: Box, share: float) -> Box:
         return Box(*(own + (theirs - own) * share for own, theirs in zip(self, other, strict=True)))
 

@@ -11,6 +11,7 @@ from pw_siamfc_ros.tracking.box import Box
 
 Colour = tuple[float, ...]
 _SPARSE_STEP = 4  # past this, blending two neighbours hardly smooths, and doubles the memory that is read
+_SHAPE_TOLERANCE = 0.01  # 848x480 and 1920x1088 pass for 16:9
 
 
 class Frame(Protocol):
@@ -78,3 +79,21 @@ class ArrayFrame:
         if part.ndim == 2:
             return cv2.cvtColor(part, cv2.COLOR_GRAY2BGR)
         return part if part.shape[2] == 3 else cv2.cvtColor(part, cv2.COLOR_BGRA2BGR)
+
+
+def have_one_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:
+    """Whether two resolutions can show the same view."""
+    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) <= _SHAPE_TOLERANCE
+
+
+class ResizedFrame:
+    """A frame, addressed as if it were `width` by `height`."""
+
+    def __init__(self, frame: Frame, width: int, height: int) -> None:
+        self._frame, self.width, self.height = frame, width, height
+
+    def to_own_pixels(self, box: Box) -> Box:
+        return box.scaled(self._frame.width / self.width, self._frame.height / self.height)
+
+    def sample(self, region: Box, size: tuple[int, int]) -> np.ndarray:
+        return self._frame.sample(self.to_own_pixels(region), size)

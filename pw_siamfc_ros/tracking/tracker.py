@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pw_siamfc_ros.tracking.checks import as_frame, target_box
-from pw_siamfc_ros.tracking.frame import Frame
+from pw_siamfc_ros.tracking.frame import Frame, ResizedFrame, have_one_shape
 from pw_siamfc_ros.tracking.model import Model
 from pw_siamfc_ros.tracking.result import Result
 from pw_siamfc_ros.tracking.settings import Settings
@@ -41,13 +41,16 @@ class Tracker:
         if self._track is None:
             raise ValueError("there is no target: call init first")
         frame = as_frame(image)
-        if (frame.width, frame.height) != self._size:
+        size = frame.width, frame.height
+        if not have_one_shape(size, self._size):
             raise ValueError(
-                f"the image is {frame.width}x{frame.height}, but the track began on {self._size[0]}x{self._size[1]}"
+                "the image is {}x{}, of another shape than the track's first, {}x{}".format(*size, *self._size)
             )
         time_s = self._time_s if time_s is None else float(time_s)
         if not self._time_s <= time_s < math.inf:
             raise ValueError(f"the time must be finite and not before the last frame's {self._time_s} s, not {time_s}")
-        result = self._track.update(frame, (time_s - self._time_s) or _ASSUMED_STEP_S, self.settings)
+        # The track stays in its first frame's pixels, so a new resolution changes nothing that it has learnt.
+        resized = None if size == self._size else ResizedFrame(frame, *self._size)
+        result = self._track.update(resized or frame, (time_s - self._time_s) or _ASSUMED_STEP_S, self.settings)
         self._time_s = time_s
-        return result
+        return result._replace(box=resized.to_own_pixels(result.box)) if resized else result

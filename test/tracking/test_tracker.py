@@ -183,3 +183,11 @@ def test_update_needs_init_and_settings_need_their_range():
         Tracker(searches=99)
     with pytest.raises(TypeError, match="serches"):
         Tracker(serches=1)
+
+
+@pytest.mark.parametrize("size", [(240, 180), (640, 480), (642, 480)])
+def test_a_new_resolution_of_the_same_shape_carries_the_track_on(tracker, size):
+    play(tracker, [with_badge(100 + 3 * step) for step in range(1, 6)])
+    results = play(tracker, [cv2.resize(with_badge(100 + 3 * step), size) for step in range(6, 20)])
+    assert {result.state for result in results} == {State.TRACKING}
+    assert results[-1].box.overlap(Box(157, 100, 32, 32).scaled(size[0] / 320, size[1] / 240)) > 0.75
