@@ -35,8 +35,16 @@
     # The most frames tracked from an init's frame to the present. More is surer, and delays the answer. [1 to 1000]
     catch_up_frames: 45
 
-    # Silence after which the state is NO_IMAGE. Raise it for a camera slower than this. [0.05 to 60]
+    # Silence after which the state is NO_IMAGE and no target is taken. Raise it for a camera slower than this. [0.05 to
+    # 60]
     image_timeout_s: 1.0
+
+    # Time without a changed pixel after which a track has NO_IMAGE. 0 never, for a noise-free simulator. [0 to 60]
+    frozen_timeout_s: 0.5
+
+    # Whether the lens's distortion has been taken out. auto tells by the topic's name, such as image_rect. [auto, raw,
+    # rectified]
+    image_geometry: "auto"
 
     # Overlay pictures a second. More takes more processor time and more of the link. [0.1 to 240]
     overlay_rate_hz: 5.0

@@ -2,11 +2,11 @@
 
 uint8 IDLE=0      # no target has been given
 uint8 TRACKING=1  # seen in this frame
-uint8 COASTING=2  # unseen; the box is a prediction
+uint8 COASTING=2  # unseen; the box is a prediction, or a suspect that is not yet confirmed
 uint8 LOST=3      # unseen for too long to predict; the search goes on
-uint8 NO_IMAGE=4  # the camera is silent; a track resumes when it is back
+uint8 NO_IMAGE=4  # the camera is silent or frozen; a track resumes when it is back
 
-std_msgs/Header header  # the image's own; the node's clock under NO_IMAGE
+std_msgs/Header header  # the image's own; the node's clock while the camera is silent
 uint8 state
 uint32 track_id         # 0 without a track
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -18,8 +19,23 @@ JPEG_SEGMENT_MARKERS = frozenset(range(0xC0, 0xFF)) - frozenset(range(0xD0, 0xDB
 MAX_JPEG_SEGMENTS = 1024  # far more than a camera writes; bounds the time that a broken frame takes
 
 
-def compressed_size(image: Any) -> tuple[int, int]:
-    """Width and height from the file's header, so that a huge or cut picture is refused without decoding it."""
+class Header(NamedTuple):
+    size: tuple[int, int]
+    picture: bytes  # the coded pixels, without the comments and times that come before them
+
+
+def file_type(data: Any) -> str | None:
+    """JPEG or PNG, for bytes that begin as such a file does."""
+    start = bytes(data[: len(PNG_START)])
+    if start.startswith(JPEG_START):
+        with suppress(ValueError, struct.error):
+            _find_jpeg_frame(bytes(data))
+            return "JPEG"
+    return "PNG" if start == PNG_START else None
+
+
+def read_header(image: Any) -> Header:
+    """Refuses a huge or cut picture without decoding it."""
     data = bytes(image.data)
     try:
         if data.startswith(JPEG_START):
@@ -29,30 +45,30 @@ def compressed_size(image: Any) -> tuple[int, int]:
         elif data.startswith(PNG_START):
             offset = len(PNG_START)
             width, height = struct.unpack_from(">II", data, offset)
-            end = PNG_END
+            offset, end = max(data.find(b"IDAT"), offset), PNG_END
         else:
             raise ValueError(f"the {len(data)} bytes of a {image.format!r} image are neither JPEG nor PNG")
     except struct.error:
         raise ValueError(f"a compressed image of {len(data)} bytes ends inside its header") from None
     check_size(width, height)
     # The decoder would fill a JPEG's missing rows with grey, and the target would seem to vanish.
-    if data.rfind(end, offset) < 0:
+    if (last := data.rfind(end, offset)) < 0:
         raise ValueError(f"a compressed {width}x{height} image is cut short at {len(data)} bytes")
-    return width, height
+    return Header((width, height), data[offset:last])
 
 
 def decode_image(image: Any) -> Frame:
-    width, height = compressed_size(image)
+    width, height = read_header(image).size
     pixels = cv2.imdecode(np.frombuffer(image.data, np.uint8), cv2.IMREAD_UNCHANGED)
     if pixels is None:
         raise ValueError(f"a compressed {width}x{height} image of {len(image.data)} bytes does not decode")
     pixels = np.atleast_3d(pixels)
-    # image_transport writes the format as "rgb8; jpeg compressed bgr8", and compresses a mosaic as if it were grey.
-    original = image.format.partition(";")[0]
+    # image_transport writes the format as "rgb8; jpeg compressed bgr8", and leaves the end off if it did not convert.
+    stored = image.format.partition("compressed")[2].strip() or image.format.partition(";")[0].strip()
     if pixels.shape[2] > 1:
         family = ("rgb" if "compressed rgb" in image.format else "bgr") + "a" * (pixels.shape[2] == 4)
-    elif original.startswith("bayer_") and original in ENCODINGS:
-        family = original.rstrip("168")
+    elif stored.startswith("bayer_") and stored in ENCODINGS:
+        family = stored.rstrip("168")
     else:
         family = "mono"
     return ENCODINGS[f"{family}{8 * pixels.itemsize}"].view(pixels)

@@ -20,8 +20,9 @@ MAX_SIDE = 8192
 class Encoding(NamedTuple):
     channels: int
     bits: int
-    view: Callable[[np.ndarray], Frame]  # of rows x width x channels
+    view: Callable[..., Frame]  # of its planes
     cell: tuple[int, int] = (1, 1)  # the pixels, across and down, that share one U and V
+    is_planar: bool = False
 
 
 _PACKED = {
@@ -43,10 +44,20 @@ ENCODINGS = {
         for bits in (8, 16)
     },
     **{order: Encoding(2, 8, partial(yuv.view_packed, order=order), (2, 1)) for order in ("uyvy", "yuyv")},
-    "nv12": Encoding(1, 8, partial(yuv.view_planar, order="uv"), (2, 2)),
-    "nv21": Encoding(1, 8, partial(yuv.view_planar, order="vu"), (2, 2)),
+    **{
+        name: Encoding(1, 8, partial(yuv.view_planar, order=order), cell, is_planar=True)
+        for name, order, cell in (("nv12", "uv", (2, 2)), ("nv21", "vu", (2, 2)), ("nv24", "uv", (1, 1)))
+    },
 }
-_ALIASES = {"yuv422": "uyvy", "yuv422_yuy2": "yuyv", "8UC1": "mono8", "8UC3": "bgr8", "16UC1": "mono16"}
+_ALIASES = {
+    "yuv422": "uyvy",
+    "yuv422_yuy2": "yuyv",
+    **{
+        f"{bits}UC{count}": f"{name}{bits}"
+        for bits in (8, 16)
+        for count, name in ((1, "mono"), (3, "bgr"), (4, "bgra"))
+    },
+}
 ENCODINGS |= {alias: ENCODINGS[name] for alias, name in _ALIASES.items()}
 
 
@@ -59,27 +70,25 @@ def check_size(width: int, height: int) -> None:
 
 def view_image(image: Any) -> Frame:
     """No pixel is read yet. ValueError names what is wrong with the message."""
-    pixels = image_pixels(image)
-    return ENCODINGS[image.encoding].view(pixels)
+    planes = image_planes(image)
+    return ENCODINGS[image.encoding].view(*planes)
 
 
-def image_pixels(image: Any) -> np.ndarray:
-    """The message's samples as rows x width x channels."""
+def image_planes(image: Any) -> list[np.ndarray]:
+    """The message's samples as rows x columns x channels: one plane, or Y and then the pairs of U and V."""
     encoding = ENCODINGS.get(image.encoding)
     if encoding is None:
         raise ValueError(f"encoding {image.encoding!r} is not one of {', '.join(ENCODINGS)}")
     width, height, step, size = image.width, image.height, image.step, len(image.data)
     check_size(width, height)
-    name = f"a {width}x{height} {image.encoding} image"
-    if width % encoding.cell[0] or height % encoding.cell[1]:
+    name, (across, down) = f"a {width}x{height} {image.encoding} image", encoding.cell
+    if width % across or height % down:
         raise ValueError(f"{name} has an odd side, which its encoding does not allow")
 
-    rows = height
-    if encoding.cell[1] == 2:
-        rows += height // 2
-        # Some drivers overstate the step, to keep to the message's rule that size is step x height.
-        if size == step * height == width * rows:
-            step = width
+    rows = height + 2 * height // (across * down) if encoding.is_planar else height
+    # Some drivers overstate a planar image's step, to keep to the message's rule that size is step x height.
+    if encoding.is_planar and size == width * rows:
+        step = min(step, width)
     sample_bytes = encoding.bits // 8
     pixel_bytes = encoding.channels * sample_bytes
     if step < width * pixel_bytes:
@@ -88,7 +97,9 @@ def image_pixels(image: Any) -> np.ndarray:
         raise ValueError(f"{name} with step {step} needs {step * rows} bytes, but it has {size}")
 
     dtype = np.dtype(f"{'>' if image.is_bigendian else '<'}u{sample_bytes}")
-    shape, strides = (rows, width, encoding.channels), (step, pixel_bytes, sample_bytes)
-    pixels = np.ndarray(shape, dtype, image.data, strides=strides)
+    pixels = np.ndarray((height, width, encoding.channels), dtype, image.data, 0, (step, pixel_bytes, sample_bytes))
+    if encoding.is_planar:
+        shape, strides = (height // down, width // across, 2), (2 * step // across, 2, 1)
+        return [pixels, np.ndarray(shape, dtype, image.data, step * height, strides)]
     # OpenCV reads neither the other byte order nor an odd step.
-    return pixels if dtype.isnative and pixels.flags.aligned else pixels.astype(np.uint16)
+    return [pixels if dtype.isnative and pixels.flags.aligned else pixels.astype(np.uint16)]

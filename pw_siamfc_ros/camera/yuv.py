@@ -54,11 +54,9 @@ def view_packed(pixels: np.ndarray, order: str) -> YuvFrame:
     return YuvFrame(pixels, order.index("y"), pairs, order.index("u"), order.index("v"))
 
 
-def view_planar(pixels: np.ndarray, order: str) -> YuvFrame:
-    """4:2:0. `pixels` holds the rows of Y, then half as many rows of pairs in `order`."""
-    height = len(pixels) * 2 // 3
-    pairs = pixels[height:].reshape(height // 2, -1, 2)
-    return YuvFrame(pixels[:height], 0, pairs, order.index("u"), order.index("v"))
+def view_planar(luma: np.ndarray, pairs: np.ndarray, order: str) -> YuvFrame:
+    """4:2:0 or 4:4:4. `order` names the two bytes of a pair."""
+    return YuvFrame(luma, 0, pairs, order.index("u"), order.index("v"))
 
 
 def view_i420(pixels: np.ndarray) -> YuvFrame:

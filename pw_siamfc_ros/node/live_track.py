@@ -7,51 +7,74 @@ from contextlib import suppress
 from math import ceil
 from typing import Any
 
-from pw_siamfc_ros.camera.clock import FrameClock, format_stamp, to_ns
-from pw_siamfc_ros.camera.messages import read_frame, read_size
+from pw_siamfc_ros.camera.clock import FrameClock, to_ns
+from pw_siamfc_ros.camera.messages import read_frame, read_size, same_picture
 from pw_siamfc_ros.node.frame_buffer import FrameBuffer
 from pw_siamfc_ros.node.settings import NodeSettings
 from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.tracking import Box, Result, State, Tracker
+from pw_siamfc_ros.tracking.frame import have_one_shape
 
 
 class LiveTrack:
-    """`track_id` is 0, and `result` is None, while there is no track. A ValueError changes nothing."""
+    """`track_id` is 0, and `result` is None, while there is no track. A ValueError changes nothing.
 
-    def __init__(self, tracker: Tracker, settings: NodeSettings, warn: Callable[[str], None]) -> None:
-        self.tracker, self.settings, self._warn = tracker, settings, warn
+    `on_break` is told why the stream has broken off, and the id of the track that this ends.
+    """
+
+    def __init__(self, tracker: Tracker, settings: NodeSettings, on_break: Callable[[str, int], None]) -> None:
+        self.tracker, self.settings, self._on_break = tracker, settings, on_break
         self.buffer, self._clock = FrameBuffer(), FrameClock()
         self.result: Result | None = None
         self._tracks_started = 0
+        self._last_message: Any = None
+        self._changed_s = self._tracked_s = 0.0
 
     @property
     def track_id(self) -> int:
         return self._tracks_started if self.result else 0
 
+    @property
+    def is_frozen(self) -> bool:
+        """The picture has not changed for too long, since the pick at the earliest."""
+        newest = self.buffer.newest
+        return bool(self.result and newest and 0 < self.settings.frozen_timeout_s < newest.time_s - self._changed_s)
+
+    def unseen(self, silence_s: float = 0.0) -> Result | None:
+        """The last result, as it stands when no usable frame has followed it."""
+        if not (self.result and self.buffer.newest):
+            return None
+        since_s = self.buffer.newest.time_s - self._tracked_s + silence_s
+        return self.result._replace(score=0.0, unseen_s=self.result.unseen_s + since_s)
+
     def receive(self, message: Any, arrival_ns: int) -> Shot:
-        size, stamp_ns = read_size(message), to_ns(message.header.stamp)
-        if discontinuity := self._discontinuity(size, stamp_ns):
+        size, last = read_size(message), self.buffer.newest
+        if last and size != last.size:
             read_frame(message)  # a frame that does not decode must not end the track
-            self._warn(discontinuity + (f"; track {self.track_id} ends" if self.result else ""))
-            self.buffer = FrameBuffer()
-            self.stop()
-        shot = Shot(message, size, self._clock.advance(stamp_ns, arrival_ns))
+        shot = Shot(message, size, self._clock.advance(to_ns(message.header.stamp), arrival_ns))
+        if self._clock.restart:
+            self._break_off(self._clock.restart)
+        elif last and not have_one_shape(size, self._first_size if self.result else last.size):
+            self._break_off("the image changed from {}x{} to {}x{}".format(*last.size, *size))
+        if not (self.result and self.settings.frozen_timeout_s and same_picture(message, self._last_message)):
+            self._changed_s = shot.time_s
+        self._last_message = message
         self.buffer.add(shot)
         return shot
 
     def update(self, shot: Shot) -> None:
-        if self.result:
-            self.result = self.tracker.update(shot.read(), time_s=shot.time_s)
+        if self.result and not self.is_frozen:
+            self.result, self._tracked_s = self.tracker.update(shot.read(), time_s=shot.time_s), shot.time_s
 
     def start(self, box: Box, stamp_ns: int = 0, normalized: bool = False) -> Result:
         """Starts on the frame with that stamp, and catches up to the newest."""
-        first, *later = self.buffer.since(stamp_ns)
+        first, *later = shots = self.buffer.since(stamp_ns)
         if normalized:
-            width, height = first.size
-            box = Box(box.x * width, box.y * height, box.width * width, box.height * height)
+            box = box.scaled(*first.size)
         self.tracker.init(first.read(), box, time_s=first.time_s)
         self._tracks_started += 1
-        self.result = Result(box, 1.0, State.TRACKING, 0.0)
+        self.result, self._first_size = Result(box, 1.0, State.TRACKING, 0.0), first.size
+        self._tracked_s, self._changed_s = first.time_s, shots[-1].time_s
         stride = ceil(len(later) / self.settings.catch_up_frames) or 1
         for shot in reversed(later[::-stride]):
             with suppress(ValueError):  # one that does not decode
@@ -61,11 +84,7 @@ class LiveTrack:
     def stop(self) -> None:
         self.result = None
 
-    def _discontinuity(self, size: tuple[int, int], stamp_ns: int) -> str | None:
-        last = self.buffer.newest
-        if last and size != last.size:
-            return "The image changed from {}x{} to {}x{}".format(*last.size, *size)
-        # As when a bag loops or a simulation is reset. Zero is no stamp at all.
-        if last and 0 < stamp_ns < last.stamp_ns:
-            return f"Stamps jumped back from {format_stamp(last.stamp_ns)} to {format_stamp(stamp_ns)}"
-        return None
+    def _break_off(self, reason: str) -> None:
+        self._on_break(reason, self.track_id)
+        self.buffer = FrameBuffer()
+        self.stop()

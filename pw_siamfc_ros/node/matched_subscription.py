@@ -27,9 +27,14 @@ class MatchedSubscription:
     """
 
     def __init__(
-        self, node: Node, topic: str, types: Sequence[type], on_messages: Callable[[list[Any], int], None]
+        self,
+        node: Node,
+        topic: str,
+        types: Sequence[type],
+        on_messages: Callable[[list[Any], int], None],
+        depth: int = DEPTH,
     ) -> None:
-        self._node, self._topic, self._on_messages = node, topic, on_messages
+        self._node, self._topic, self._on_messages, self._depth = node, topic, on_messages, depth
         self._types = {f"sensor_msgs/msg/{kind.__name__}": kind for kind in types}
         self.topic_name = node.resolve_topic_name(topic)
         self._publishers: list[Any] = []
@@ -57,7 +62,7 @@ class MatchedSubscription:
             return
         with self.subscription.handle:
             take = partial(self.subscription.handle.take_message, self.subscription.msg_type, False)
-            taken = list(islice(iter(take, None), DEPTH))
+            taken = list(islice(iter(take, None), self._depth))
         if not taken:
             return
         # Humble does not number messages.
@@ -84,7 +89,7 @@ class MatchedSubscription:
         reliable = all(each.qos_profile.reliability == ReliabilityPolicy.RELIABLE for each in usable)
         latched = all(each.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL for each in usable)
         return self._types[usable[-1].topic_type], QoSProfile(
-            depth=DEPTH,
+            depth=self._depth,
             reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
             durability=DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE,
         )

@@ -9,7 +9,7 @@ from builtin_interfaces.msg import Time
 from rclpy.client import Client
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.qos import qos_profile_sensor_data
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import Trigger
 
@@ -18,65 +18,63 @@ from pw_siamfc_ros.camera.preview import preview
 from pw_siamfc_ros.msg import TrackerStatus
 from pw_siamfc_ros.node.matched_subscription import MatchedSubscription
 from pw_siamfc_ros.node.picker_window import PickerWindow
+from pw_siamfc_ros.node.picture_queue import PictureQueue
 from pw_siamfc_ros.node.target_topics import box_fields, read_status
 from pw_siamfc_ros.srv import InitTarget
 from pw_siamfc_ros.tracking import Box
 
 HELP = "Drag a box around the target. Right-click to stop tracking."
 REDRAW_S, TICK_S, STALE_S = 1 / 30, 0.25, 1.0
+STATUS_QOS = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class PickerNode(Node):
     def __init__(self) -> None:
         super().__init__("picker")
         self._window = PickerWindow(self._on_press, self._on_box, lambda: self._call(self._stop, Trigger.Request()))
+        self._queue = PictureQueue()
         self.camera = MatchedSubscription(self, "camera/image_raw", [Image, CompressedImage], self._on_images)
-        self.create_subscription(TrackerStatus, "target/status", self._on_status, qos_profile_sensor_data)
+        self.create_subscription(TrackerStatus, "target/status", self._queue.add_status, STATUS_QOS)
         self._keep = self.create_publisher(Time, "keep_frame", 10)
         self._init = self.create_client(InitTarget, "init_target")
         self._stop = self.create_client(Trigger, "stop_tracking")
-        self._newest: Any = None
         self._shown: Any = None
-        self._status: TrackerStatus | None = None
-        self._image_s = self._status_s = -STALE_S
-        self._needs_drawing, self._answer = False, ""
+        self._drawn: tuple[Any, Any] = None, None
+        self._image_s, self._answer = -STALE_S, ""
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         self.create_timer(REDRAW_S, self._on_redraw, clock=steady)
         self.create_timer(TICK_S, self._on_tick, clock=steady)
 
     def _on_images(self, messages: list[Any], _lost: int) -> None:
-        self._newest, self._image_s, self._needs_drawing = messages[-1], time.monotonic(), True
-
-    def _on_status(self, status: TrackerStatus) -> None:
-        self._status, self._status_s = status, time.monotonic()
-        self._needs_drawing = self._newest is not None
+        self._image_s = time.monotonic()
+        for image in messages:
+            self._queue.add_picture(image, self._image_s)
 
     def _on_redraw(self) -> None:
         # Events first: a press belongs to the picture that the user saw, not to the next one.
         if not self._window.handle_events():
             raise SystemExit
-        if self._window.is_dragging or not self._needs_drawing:
+        image, status = self._queue.to_show(time.monotonic())
+        if self._window.is_dragging or (image is self._drawn[0] and status is self._drawn[1]):
             return
-        self._needs_drawing = False
+        self._drawn = image, status
         try:
-            frame = read_frame(self._newest)
+            frame = read_frame(image)
         except ValueError as error:
             self._answer = f"Dropped a frame: {error}"
             return
-        status, result = self._status, None
         # The overlay has the track drawn on it already.
-        is_fresh = time.monotonic() - self._status_s < STALE_S
-        if status and is_fresh and not self.camera.topic_name.endswith("/overlay/compressed"):
-            result = read_status(status)
-            if result:
-                result = result._replace(box=Box(*(value * frame.width / status.image_width for value in result.box)))
+        result = read_status(status) if status and not self.camera.topic_name.endswith("/overlay/compressed") else None
+        if result:
+            scale = frame.width / status.image_width
+            result = result._replace(box=result.box.scaled(scale, scale))
         self._window.show(preview(frame, result, self._window.largest_picture))
-        self._shown = self._newest
+        self._shown = image
 
     def _on_tick(self) -> None:
         self.camera.match()
         if self._window.is_dragging:  # the tracker needs a few frames to catch up through
-            self._keep.publish(self._newest.header.stamp)
+            self._keep.publish(self._queue.newest.header.stamp)
         self._update_text()
 
     def _update_text(self) -> None:

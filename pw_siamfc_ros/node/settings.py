@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pw_siamfc_ros.declared import check_settings, setting
 
-START_UP_ONLY = ("model", "engine", "threads")
+START_UP_ONLY = ("model", "engine", "threads", "image_geometry")
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,19 @@ class NodeSettings:
         within=(1, 1000),
     )
     image_timeout_s: float = setting(
-        1.0, "Silence after which the state is NO_IMAGE. Raise it for a camera slower than this.", within=(0.05, 60)
+        1.0,
+        "Silence after which the state is NO_IMAGE and no target is taken. Raise it for a camera slower than this.",
+        within=(0.05, 60),
+    )
+    frozen_timeout_s: float = setting(
+        0.5,
+        "Time without a changed pixel after which a track has NO_IMAGE. 0 never, for a noise-free simulator.",
+        within=(0, 60),
+    )
+    image_geometry: str = setting(
+        "auto",
+        "Whether the lens's distortion has been taken out. auto tells by the topic's name, such as image_rect.",
+        choices=("auto", "raw", "rectified"),
     )
     overlay_rate_hz: float = setting(
         5.0, "Overlay pictures a second. More takes more processor time and more of the link.", within=(0.1, 240)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from pw_siamfc_ros.camera.clock import to_ns
-from pw_siamfc_ros.camera.encodings import image_pixels
+from pw_siamfc_ros.camera.encodings import image_planes
 from pw_siamfc_ros.camera.messages import read_frame
 from pw_siamfc_ros.camera.yuv import YuvFrame, view_i420
 from pw_siamfc_ros.tracking.frame import Frame
@@ -44,7 +44,7 @@ class Shot:
         """Halves a large colour frame's memory, by keeping its colour at half resolution as video does."""
         conversion = TO_I420.get(getattr(self._content, "encoding", ""))
         if conversion and self.byte_count >= LEAST_BYTES_TO_SHRINK and not any(side % 2 for side in self.size):
-            self._content = cv2.cvtColor(image_pixels(self._content), conversion)
+            self._content = cv2.cvtColor(image_planes(self._content)[0], conversion)
             self.byte_count = self._content.nbytes + MESSAGE_OVERHEAD_BYTES
 
     def halve(self) -> None:

@@ -15,7 +15,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
-from pw_siamfc_ros.camera.clock import to_ns
+from pw_siamfc_ros.camera.clock import NS_PER_S, to_ns
 from pw_siamfc_ros.node.bearing import Bearing
 from pw_siamfc_ros.node.diagnostics import Diagnostics
 from pw_siamfc_ros.node.live_track import LiveTrack
@@ -38,12 +38,12 @@ class TrackerNode(Node):
         self._settings = Parameters(self, (Settings, NodeSettings), START_UP_ONLY, self._on_settings)
         self._warn = Throttle(self.get_logger().warning)
         tracker = Tracker(**asdict(self._settings[Settings]))
-        self._track = LiveTrack(tracker, self._settings[NodeSettings], self._warn)
+        self._track = LiveTrack(tracker, self._settings[NodeSettings], self._on_break)
 
         self.camera = MatchedSubscription(self, "camera/image_raw", [Image, CompressedImage], self._on_images)
         self._topics, self._overlay = TargetTopics(self), Overlay(self)
-        self._bearing = Bearing(self, self.camera.topic_name, self._warn)
         self._diagnostics = Diagnostics(self, self.camera.topic_name)
+        self._bearing = Bearing(self, self.camera.topic_name, self._track.settings.image_geometry, self._complain)
         self._detections = None
         if find_spec("vision_msgs"):
             from pw_siamfc_ros.node.detections import Detections
@@ -55,7 +55,7 @@ class TrackerNode(Node):
         self.create_subscription(Time, "keep_frame", self._on_keep_frame, 10)
         # The steady clock, so that the watchdog barks when a simulation's clock stops too.
         self.create_timer(TICK_S, self._on_tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
-        self._last_image_s = time.monotonic()
+        self._last_image_s, self._last_ending = time.monotonic(), ""
         self.get_logger().info(f"Ready: model {tracker.settings.model} on {tracker.engine}")
 
     def _on_images(self, messages: list[Any], lost: int) -> None:
@@ -86,8 +86,8 @@ class TrackerNode(Node):
     def _process(self, shot: Shot, received_s: float) -> None:
         began_s = time.monotonic()
         self._track.update(shot)
-        updated_s = time.monotonic()
-        result, track_id = self._track.result, self._track.track_id
+        updated_s, track_id, is_frozen = time.monotonic(), self._track.track_id, self._track.is_frozen
+        result = None if is_frozen else self._track.result
         sighting = result if result and result.state is State.TRACKING else None
         # What a controller waits for goes first.
         if sighting:
@@ -96,18 +96,36 @@ class TrackerNode(Node):
             self._bearing.publish(shot, sighting.box)
         if result:
             self._diagnostics.record_time("update", updated_s - began_s)
+        if shot.stamp_ns:
+            self._diagnostics.record_time("frame_age", (self.get_clock().now().nanoseconds - shot.stamp_ns) / NS_PER_S)
         if self._detections:
             self._detections.publish(shot.header, track_id, sighting)
-        self._topics.publish_status(shot, track_id, result)
+        if is_frozen:
+            self._topics.publish_no_image(shot.header, shot, track_id, self._track.unseen())
+        else:
+            self._topics.publish_status(shot, track_id, result)
         self._overlay.publish(shot, result, self._track.settings)
 
     def _drop(self, error: ValueError) -> None:
         self._diagnostics.counts["bad_frames"] += 1
-        self._warn(f"Dropped a frame: {error}")
+        self._complain(f"Dropped a frame: {error}")
+
+    def _complain(self, text: str) -> None:
+        self._diagnostics.complain(text)
+        self._warn(text)
+
+    def _on_break(self, reason: str, track_id: int) -> None:
+        if track_id:  # never throttled: it happens once for a track
+            self._last_ending = f"{reason}; track {track_id} ends"
+            self.get_logger().warning(f"The stream broke off: {self._last_ending}")
+        else:
+            self._warn(f"The stream broke off: {reason}")
 
     def _on_init_target(self, request: InitTarget.Request, response: InitTarget.Response) -> InitTarget.Response:
-        box = Box(request.x, request.y, request.width, request.height)
+        box, silence_s = Box(request.x, request.y, request.width, request.height), time.monotonic() - self._last_image_s
         try:
+            if self._track.buffer.newest and silence_s > self._track.settings.image_timeout_s:
+                raise ValueError(f"the newest frame is {silence_s:.1f} s old: {self.camera.explain_silence()}")
             result = self._track.start(box, to_ns(request.stamp), request.normalized)
         except ValueError as error:
             response.message = str(error)
@@ -122,6 +140,9 @@ class TrackerNode(Node):
         track_id = self._track.track_id
         self._track.stop()
         response.success, response.message = True, f"track {track_id} has ended" if track_id else "there was no track"
+        if track_id:
+            self._last_ending = f"stop_tracking was called; track {track_id} ends"
+            self.get_logger().info(self._last_ending)
         return response
 
     def _on_keep_frame(self, stamp: Time) -> None:
@@ -133,20 +154,25 @@ class TrackerNode(Node):
 
     def _on_tick(self) -> None:
         self.camera.match()
-        self._bearing.calibration.match()
-        track, error = self._track, None
+        track, topic, error = self._track, self.camera.topic_name, None
+        self._bearing.check(track.buffer.newest)
         silence_s = time.monotonic() - self._last_image_s
-        if silence_s > track.settings.image_timeout_s:
-            error = (
-                f"No usable image on {self.camera.topic_name} for {silence_s:.0f} s: {self.camera.explain_silence()}"
-            )
+        is_silent = silence_s > track.settings.image_timeout_s
+        if is_silent:
+            error = f"No usable image on {topic} for {silence_s:.0f} s: {self.camera.explain_silence()}"
+        elif track.is_frozen:
+            error = f"The picture on {topic} is frozen: its pixels do not change (see frozen_timeout_s)"
+        if error:
             self._warn(error)
-        has_image = track.buffer.newest and not error
-        if not has_image:
-            unseen = track.result and track.result._replace(score=0.0, unseen_s=track.result.unseen_s + silence_s)
+        if is_silent or not track.buffer.newest:
             header = Header(stamp=self.get_clock().now().to_msg())
-            self._topics.publish_no_image(header, track.buffer.newest, track.track_id, unseen)
+            self._topics.publish_no_image(header, track.buffer.newest, track.track_id, track.unseen(silence_s))
         if self._diagnostics.is_due():
-            state = (track.result.state.name if track.result else "IDLE") if has_image else "NO_IMAGE"
-            facts = {"state": state, "engine": track.tracker.engine, "buffer_mb": round(track.buffer.byte_count / 1e6)}
-            self._diagnostics.publish(facts, error)
+            state = track.result.state.name if track.result else "IDLE"
+            facts = {
+                "state": state if track.buffer.newest and not error else "NO_IMAGE",
+                "engine": track.tracker.engine,
+                "buffer_mb": round(track.buffer.byte_count / 1e6),
+                "last_ending": self._last_ending,
+            }
+            self._diagnostics.publish(facts, error, oldest_frame_s=track.settings.image_timeout_s)

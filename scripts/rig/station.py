@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from typing import Any, TypeVar
 
 import numpy as np
@@ -134,9 +135,12 @@ class Station(Node):
         request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
         return self.call(SetParameters, f"{node}/set_parameters", request).results[0]
 
-    def repeat_until(self, picture: Any, condition: Callable[[], T | None], what: str = "the condition") -> T:
+    def repeat_until(self, picture: np.ndarray, condition: Callable[[], T | None], what: str = "the condition") -> T:
         """Shows the picture again and again, for an output whose publisher may not have met this node yet."""
-        return self.wait_for(lambda: condition() if self.show(picture) else None, what)
+        noisy = picture.copy()
+        noisy[0, 0] ^= 1  # or the camera would seem frozen
+        pictures = cycle([picture, noisy])
+        return self.wait_for(lambda: condition() if self.show(next(pictures)) else None, what)
 
     def next_report(self) -> dict[str, Any]:
         """Diagnostics made after this call: the first to arrive may have been on its way."""

@@ -58,6 +58,7 @@ def test_padding_is_not_read():
         ("nv21", 2, [81, 81, 81, 81, 240, 90]),
         ("nv12", 2, [81, 81, 81, 81, 90, 240]),
         ("nv12", 3, [81, 81, 81, 81, 90, 240]),
+        *[("nv24", step, [81] * 4 + [90, 240] * 4) for step in (2, 4, 6)],
     ],
 )
 def test_red_is_red(encoding, step, data):

@@ -1,4 +1,4 @@
-from types import SimpleNamespace
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pw_siamfc_ros.camera.lens import Lens, info_topic_beside
+from image_messages import camera_info
+from pw_siamfc_ros.camera.calibration import Calibration
+from pw_siamfc_ros.camera.lens import Lens
 
 MATRIX = np.array([[600, 0, 645.5], [0, 610, 352.5], [0, 0, 1]])
 FISHEYE = [-0.02, 0.004, -0.001, 0.0001]
 SIZE = 1280, 720
 
 
-def info(roi=(0, 0, 0, 0), **changes):
-    fields = {"width": 1280, "height": 720, "k": MATRIX.ravel(), "d": [], "distortion_model": "plumb_bob"}
-    window = SimpleNamespace(**dict(zip(("x_offset", "y_offset", "width", "height"), roi, strict=True)))
-    return SimpleNamespace(**fields | {"binning_x": 0, "binning_y": 0, "roi": window} | changes)
+def info(**changes):
+    return Calibration.of(camera_info(**{"k": MATRIX.ravel()} | changes))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +65,33 @@ def test_a_calibration_that_cannot_be_used_says_why(changes, cause):
         Lens(info(**changes)).ray((10, 10), SIZE)
 
 
-@pytest.mark.parametrize("topic", ["/uav/front/image_raw", "/uav/front/image_raw/compressed"])
-def test_the_calibration_is_beside_the_image(topic):
-    assert info_topic_beside(topic) == "/uav/front/camera_info"
+@given(k1=st.floats(-0.6, 0.6), x=st.floats(0, 1280), y=st.floats(0, 720))
+def test_a_ray_projects_back_onto_its_pixel_or_there_is_none(k1, x, y):
+    d = np.array([k1, 0, 0, 0, 0])
+    with suppress(ValueError):
+        ray = Lens(info(d=d)).ray((x, y), SIZE)
+        pixel = cv2.projectPoints(ray[None], np.zeros(3), np.zeros(3), MATRIX, d)[0].ravel() + 0.5
+        assert pixel == pytest.approx((x, y), abs=0.1)
+
+
+def test_past_the_radius_where_distortion_turns_back_there_is_no_ray():
+    with pytest.raises(ValueError, match="no direction"):
+        Lens(info(d=[-0.3, 0, 0, 0, 0])).ray((10, 10), SIZE)
+
+
+@pytest.mark.parametrize("model", ["plumb_bob", "equidistant"])
+@given(x=st.floats(-0.6, 0.6), y=st.floats(-0.4, 0.4))
+def test_a_rectified_pixel_gives_the_ray_that_opencv_rectifies_onto_it(model, x, y):
+    d, r = np.array([-0.1, 0.02, 0, 0]), cv2.Rodrigues(np.array([0.02, -0.05, 0.1]))[0]
+    p, ray = np.array([[400.0, 0, 620, -48], [0, 400, 370, 0], [0, 0, 1, 0]]), np.array([[[x, y, 1.0]]])
+    opencv = cv2.fisheye if model == "equidistant" else cv2
+    raw = opencv.projectPoints(ray, np.zeros(3), np.zeros(3), MATRIX, d)[0]
+    pixel = opencv.undistortPoints(raw, MATRIX, d, R=r, P=p[:, :3]).ravel() + 0.5
+    lens = Lens(info(distortion_model=model, d=d, r=r.ravel(), p=p.ravel()), rectified=True)
+    assert lens.ray(tuple(pixel), SIZE) == pytest.approx(ray.ravel() / np.linalg.norm(ray), abs=1e-4)
+
+
+def test_a_rectified_image_needs_p_unless_there_was_no_distortion():
+    assert Lens(info(), rectified=True).ray((646, 353), SIZE) == pytest.approx((0, 0, 1))
+    with pytest.raises(ValueError, match="no projection matrix"):
+        Lens(info(d=[-0.3]), rectified=True)

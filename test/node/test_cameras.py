@@ -4,15 +4,18 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+import re
 from array import array
 from functools import partial
 
+import cv2
 from pw_siamfc_ros.msg import TrackerStatus
 from rclpy.qos import qos_profile_sensor_data
 
 from image_messages import compressed_image, raw_image
 from pw_siamfc_ros.camera.encodings import ENCODINGS
 from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.node.target_topics import read_status
 from rig.station import header_at
 from ros_images import as_ros, follows
 
@@ -63,6 +66,7 @@ def test_bad_frames_are_dropped_with_the_cause(tracking, node, easy_scene):
         ({"encoding": "foo"}, "'foo' is not one of mono8"),
         ({"width": 9000}, "9000x240; each side must be from 1 to 8192"),
     ]
+    before = int(tracking.next_report()["bad_frames"])
     for index, (fault, cause) in enumerate(faults, start=1):
         message = as_ros(raw_image(easy_scene.frame(index)), tracking.next_header())
         for name, value in fault.items():
@@ -70,7 +74,7 @@ def test_bad_frames_are_dropped_with_the_cause(tracking, node, easy_scene):
         tracking.camera.publish(message)
         assert follows(tracking, easy_scene, index)
         assert cause in node.log
-    assert tracking.next_report()["bad_frames"] == str(len(faults))
+    assert tracking.next_report()["bad_frames"] == str(before + len(faults))
 
 
 def test_zero_stamps_track_under_the_images_own_header(tracking, easy_scene):
@@ -79,18 +83,59 @@ def test_zero_stamps_track_under_the_images_own_header(tracking, easy_scene):
     assert tracking.wait_for(lambda: tracking.boxes)[-1].header == header_at(0)
 
 
-def test_a_looping_bag_ends_the_track_and_a_new_init_works_at_once(tracking, node, easy_scene):
-    tracking.stamp_ns = 5 * 10**8
-    status = tracking.show(easy_scene.frame(1))
-    assert (status.state, status.track_id) == (TrackerStatus.IDLE, 0)
-    assert "Stamps jumped back" in node.log
-    assert tracking.init_target(easy_scene.box(1), tracking.stamp_ns).success
-    assert follows(tracking, easy_scene, 2)
+def test_a_frozen_camera_gives_no_boxes_and_the_track_resumes(tracking, easy_scene):
+    statuses = [tracking.show(easy_scene.frame(0)) for _ in range(40)]
+    assert [status.state for status in statuses] == [TrackerStatus.TRACKING] * 15 + [TrackerStatus.NO_IMAGE] * 25
+    assert len(tracking.boxes) == 15
+
+    def is_reported():
+        return tracking.show(easy_scene.frame(0)) and any("is frozen" in each["message"] for each in tracking.reports)
+
+    tracking.wait_for(is_reported)
+    assert follows(tracking, easy_scene, 1)
+    assert tracking.statuses[-1].track_id == tracking.track_id
 
 
-def test_a_change_of_resolution_ends_the_track_and_a_new_init_works_at_once(tracking, node):
-    larger = Scene(640, 480, 2, vehicle_px=72)
-    assert tracking.show(larger.frame(0)).state == TrackerStatus.IDLE
-    assert f"from 320x240 to 640x480; track {tracking.track_id} ends" in node.log
-    assert tracking.init_target(larger.box(0)).success
-    assert follows(tracking, larger, 1)
+def test_no_target_is_taken_while_the_camera_is_silent(tracking, easy_scene):
+    tracking.statuses.clear()
+    tracking.wait_for(lambda: any(status.state == TrackerStatus.NO_IMAGE for status in tracking.statuses))
+    for stamp_ns in (0, tracking.stamp_ns):
+        answer = tracking.init_target(easy_scene.box(0), stamp_ns)
+        assert not answer.success
+        assert re.match(r"the newest frame is \d+\.\d s old", answer.message)
+    assert tracking.show(easy_scene.frame(1)).track_id == tracking.track_id
+
+
+def test_a_stray_stamp_costs_only_its_frame(tracking, easy_scene):
+    for index, offset_ns in enumerate([-1, -(10**8), 86400 * 10**9], start=1):
+        stray = header_at(tracking.stamp_ns + offset_ns)
+        tracking.camera.publish(as_ros(raw_image(easy_scene.frame(index)), stray))
+        assert follows(tracking, easy_scene, index)
+        assert stray not in [message.header for message in (*tracking.boxes, *tracking.statuses)]
+    assert tracking.statuses[-1].track_id == tracking.track_id
+
+
+def test_a_looping_bag_ends_each_track_with_the_reason_and_a_new_init_works_at_once(tracking, node, easy_scene):
+    for _ in range(2):  # within the throttle's period
+        track_id, tracking.stamp_ns = tracking.init_target(easy_scene.box(0)).track_id, tracking.stamp_ns - 30 * 10**9
+        status = tracking.connect(easy_scene.frame(0))
+        assert (status.state, status.track_id) == (TrackerStatus.IDLE, 0)
+        assert re.search(rf"stamps jumped back .*; track {track_id} ends", node.log)
+    assert tracking.init_target(easy_scene.box(0), tracking.stamp_ns).success
+    assert follows(tracking, easy_scene, 1)
+    assert f"track {track_id} ends" in tracking.next_report()["last_ending"]
+
+
+def test_a_new_resolution_of_the_same_shape_carries_the_track_on(tracking, easy_scene):
+    for index, scale in enumerate([0.75, 2, 1], start=1):
+        status = tracking.show(cv2.resize(easy_scene.frame(index), None, fx=scale, fy=scale))
+        assert (status.state, status.track_id) == (TrackerStatus.TRACKING, tracking.track_id)
+        assert read_status(status).box.overlap(easy_scene.box(index).scaled(scale, scale)) > 0.7
+
+
+def test_another_shape_ends_the_track_and_a_new_init_works_at_once(tracking, node):
+    wider = Scene(640, 360, 2, vehicle_px=72)
+    assert tracking.show(wider.frame(0)).state == TrackerStatus.IDLE
+    assert f"from 320x240 to 640x360; track {tracking.track_id} ends" in node.log
+    assert tracking.init_target(wider.box(0)).success
+    assert follows(tracking, wider, 1)

@@ -51,5 +51,40 @@ def test_zero_stamps_take_their_time_from_arrivals(tracker, easy_scene):
     track.receive(stamped(raw_image(easy_scene.frame(0)), 0), arrival_ns=10**9)
     track.start(easy_scene.box(0))
     for second in (2, 3):
-        track.update(track.receive(stamped(raw_image(np.zeros((240, 320, 3), np.uint8)), 0), second * 10**9))
+        track.update(track.receive(stamped(raw_image(np.full((240, 320, 3), second, np.uint8)), 0), second * 10**9))
     assert track.result.unseen_s == pytest.approx(2)
+
+
+def states(track, pictures, first=0, encode=raw_image):
+    """Whether each picture gives a sighting."""
+    sightings = []
+    for index, picture in enumerate(pictures, start=first):
+        track.update(receive(track, encode(picture), index))
+        sightings.append(bool(track.result) and not track.is_frozen and track.result.state is State.TRACKING)
+    return sightings
+
+
+def started(tracker, scene, **settings):
+    track = LiveTrack(tracker, NodeSettings(**settings), print)
+    states(track, [scene.frame(0)] * 40)  # as the paused player does
+    track.start(scene.box(0))
+    return track
+
+
+@pytest.mark.parametrize("encode", [raw_image, compressed_image])
+def test_a_frozen_picture_gives_no_sightings_and_the_track_resumes(tracker, easy_scene, encode):
+    track = started(tracker, easy_scene)
+    pictures = [easy_scene.frame(index) for index in [1, 2, *[2] * 75, 3, 4]]
+    assert states(track, pictures[:-2], 40, encode) == [True] * 17 + [False] * 60
+    assert track.unseen().unseen_s == pytest.approx(2)
+    assert (states(track, pictures[-2:], 117, encode), track.track_id) == ([True] * 2, 1)
+
+
+@pytest.mark.parametrize(("timeout_s", "sightings"), [(0.5, 15), (0, 40)])
+def test_stillness_counts_from_the_pick(tracker, easy_scene, timeout_s, sightings):
+    track = started(tracker, easy_scene, frozen_timeout_s=timeout_s)
+    assert sum(states(track, [easy_scene.frame(0)] * 40, 40)) == sightings
+
+
+def test_a_driver_that_repeats_each_frame_leaves_no_gap(tracker, easy_scene):
+    assert all(states(started(tracker, easy_scene), [easy_scene.frame(1 + index // 6) for index in range(60)], 40))

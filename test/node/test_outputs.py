@@ -14,8 +14,10 @@ from sensor_msgs.msg import CameraInfo, CompressedImage
 from pw_siamfc_ros.camera.clock import to_ns
 from pw_siamfc_ros.media.drawing import draw_result
 from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.node.player_node import to_image
 from pw_siamfc_ros.tracking import Box, Result, State, Tracker
-from rig.station import FRAME_NS
+from rig.programs import start_tracker
+from rig.station import FRAME_NS, header_at
 from ros_images import follows, pinhole
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -36,6 +38,69 @@ def test_the_bearing_points_at_the_box_once_there_is_a_calibration(tracking, nod
     bearing = tracking.repeat_until(picture, lambda: bearings)[0]
     ray = np.append(np.subtract(box_with_header(tracking, bearing.header).centre, (160, 120)), 200)
     assert (bearing.vector.x, bearing.vector.y, bearing.vector.z) == pytest.approx(ray / np.linalg.norm(ray))
+
+
+def bearing_of(station, bearings, picture):
+    """With the offset of its box's centre from the picture's."""
+    header = station.show(picture).header
+    vector = station.wait_for(lambda: next((each.vector for each in bearings if each.header == header), None))
+    return np.array([vector.x, vector.y]) / vector.z, np.subtract(box_with_header(station, header).centre, (160, 120))
+
+
+def test_while_zooming_the_bearing_follows_the_frames_own_calibration(tracking, easy_scene):
+    bearings = tracking.record(Vector3Stamped, "target/bearing")
+    calibration = tracking.create_publisher(
+        CameraInfo, "camera/camera_info", QoSProfile(depth=20, durability=LATCHED.durability)
+    )
+    calibration.publish(pinhole(123))
+    tracking.repeat_until(easy_scene.frame(0), lambda: bearings)
+    tracking.wait_for(calibration.get_subscription_count)
+    for ahead in range(1, 9):
+        info = pinhole(200 + 50 * ahead)
+        info.header = header_at(tracking.stamp_ns + ahead * FRAME_NS)
+        calibration.publish(info)
+    assert calibration.wait_for_all_acked()
+    for index in range(1, 6):
+        slope, offset = bearing_of(tracking, bearings, easy_scene.frame(index))
+        assert slope == pytest.approx(offset / (200 + 50 * index))
+
+
+def test_on_a_rectified_topic_the_bearing_follows_p_and_a_missing_one_is_reported(new_station, easy_scene):
+    station, picture = new_station("rectified"), easy_scene.frame(0)
+    bearings = station.record(Vector3Stamped, "target/bearing")
+    with start_tracker("rectified", "-r", "camera/image_raw:=camera/image_rect"):
+        station.open_camera(topic="camera/image_rect")
+        station.connect(picture)
+        lacking = "No bearing: no CameraInfo has come on /rectified/camera/camera_info"
+        report = station.repeat_until(
+            picture, lambda: next((r for r in station.reports if lacking == r["message"]), None)
+        )
+        assert (report["level"], report["state"]) == (b"\1", "IDLE")
+
+        info = pinhole(300)
+        info.d[0], info.p = -0.3, [200.0, 0.0, 159.5, 0.0, 0.0, 200.0, 119.5, 0.0, 0.0, 0.0, 1.0, 0.0]
+        station.create_publisher(CameraInfo, "camera/camera_info", LATCHED).publish(info)
+        station.init_target(easy_scene.box(0))
+        station.repeat_until(picture, lambda: bearings)
+        slope, offset = bearing_of(station, bearings, easy_scene.frame(1))
+        assert slope == pytest.approx(offset / 200)
+        station.repeat_until(picture, lambda: station.reports[-1]["level"] == b"\0", "diagnostics to recover")
+
+
+def test_diagnostics_warn_of_old_frames(new_station, easy_scene):
+    station = new_station("delayed")
+    with start_tracker("delayed"):
+        station.open_camera()
+
+        def report():
+            station.stamp_ns = station.get_clock().now().nanoseconds - 30 * 10**9
+            station.camera.publish(to_image(easy_scene.frame(0), header_at(station.stamp_ns)))
+            return next((each for each in station.reports if "frame_age_ms" in each), None)
+
+        found = station.wait_for(report)
+    assert found["level"] == b"\1"
+    assert float(found["frame_age_ms"]) > 30_000
+    assert "s old" in found["message"]
 
 
 def test_the_overlay_is_a_small_picture_with_the_box_on_it(station):

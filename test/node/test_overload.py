@@ -37,6 +37,7 @@ def test_services_answer_under_a_flood(tracking, easy_scene):
     def flood():
         for _ in range(5):
             image.header = tracking.next_header()
+            image.data[0] = tracking.stamp_ns % 251  # or the camera would seem frozen
             tracking.camera.publish(image)
 
     tracking.create_timer(0.001, flood)

@@ -87,10 +87,11 @@ def test_a_frame_that_has_gone_is_refused_and_the_track_goes_on(tracking, easy_s
 def test_only_sightings_are_boxes(tracking):
     black = np.zeros((240, 320, 3), np.uint8)
     states = [tracking.show(black).state for _ in range(6)]
-    tracking.stamp_ns += 60 * 10**9
-    last = tracking.show(black)
+    for shade in (1, 2):
+        tracking.stamp_ns += 9 * 10**8
+        last = tracking.show(black + shade)
     assert (states[-1], last.state, last.track_id) == (TrackerStatus.COASTING, TrackerStatus.LOST, tracking.track_id)
-    assert last.unseen_s > 60
+    assert last.unseen_s > 1.8
     assert len(tracking.boxes) == states.count(TrackerStatus.TRACKING)
 
 

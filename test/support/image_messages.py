@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 YUV_ORDERS = {"uyvy": "uyvy", "yuv422": "uyvy", "yuyv": "yuyv", "yuv422_yuy2": "yuyv"}
-PLAIN_NAMES = {"8UC1": "mono8", "8UC3": "bgr8", "16UC1": "mono16"}
+PLAIN_NAMES = {"8UC1": "mono8", "8UC3": "bgr8", "8UC4": "bgra8", "16UC1": "mono16", "16UC3": "bgr16", "16UC4": "bgra16"}
 
 
 def to_yuv(bgr):
@@ -40,6 +40,10 @@ def to_samples(bgr, encoding):
 
 def raw_image(bgr, encoding="bgr8", padding=0, big_endian=False):
     """16-bit samples span only 510 counts, as a thermal camera's do."""
+    if encoding == "nv24":  # its rows of pairs have twice the step
+        y, *chroma = (plane.round().astype(np.uint8) for plane in to_yuv(bgr))
+        planes = np.pad(y, ((0, 0), (0, padding))), np.pad(np.dstack(chroma), ((0, 0), (0, padding), (0, 0)))
+        return image_of_bytes(encoding, *y.shape[::-1], y.shape[1] + padding, b"".join(map(np.ndarray.tobytes, planes)))
     name = PLAIN_NAMES.get(encoding, encoding)
     samples = to_samples(bgr, name).astype(np.uint8, order="C")
     if name.endswith("16"):
@@ -62,3 +66,10 @@ def compressed_image(pixels, codec="jpeg", format_field=None):
 def stamped(message, stamp_ns):
     sec, nanosec = divmod(stamp_ns, 10**9)
     return SimpleNamespace(**vars(message), header=SimpleNamespace(stamp=SimpleNamespace(sec=sec, nanosec=nanosec)))
+
+
+def camera_info(roi=(0, 0, 0, 0), **changes):
+    fields = {"width": 1280, "height": 720, "k": [0] * 9, "d": [], "r": [0] * 9, "p": [0] * 12}
+    window = SimpleNamespace(**dict(zip(("x_offset", "y_offset", "width", "height"), roi, strict=True)))
+    others = {"distortion_model": "plumb_bob", "binning_x": 0, "binning_y": 0, "roi": window}
+    return SimpleNamespace(**fields | others | changes)
