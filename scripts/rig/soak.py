@@ -1,82 +1,82 @@
-"""Feeds the node 720p at 30 Hz, with re-inits, camera restarts and 1% corrupt frames. Fails on a crash or on growth."""
+"""Feeds the node a faulty 720p camera. Fails on a false output, a lost track, a crash, or growth of memory."""
 
 from __future__ import annotations
 
 import argparse
 import random
 import time
-from array import array
-from collections import Counter, deque
+from collections import Counter
+from itertools import cycle
 
-from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import CompressedImage, Image
+from geometry_msgs.msg import Vector3Stamped
+from sensor_msgs.msg import CompressedImage
 
+from pw_siamfc_ros.camera.clock import to_ns
 from pw_siamfc_ros.tracking import Box
-from rig.film import endless_film
+from rig.faulty_camera import FaultyCamera
 from rig.programs import Program, start_tracker
-from rig.station import FRAME_NS, Station, private_ros
+from rig.station import Station, private_ros
 
-RATE_HZ = 30
-FRAMES_PER_MINUTE = 60 * RATE_HZ
-FRAMES_PER_INIT = 53  # over 1,000 in half an hour
-FRAMES_PER_RESTART = 45 * RATE_HZ
-OUTAGE_S = 1.5
+FAULTS = ("freeze", "stray_stamp", "change_resolution", "swap_frames", "fall_silent", "repeat_frames", "loop")
+FRAMES_BEFORE, FRAMES_AFTER = 15, 40
 ALLOWED_GROWTH_MB = 10
+FAILURES = ("false boxes", "false bearings", "tracks lost", "tracks kept past a loop", "stale picks taken")
 
 
-def corrupt(image: Image, chance: random.Random) -> Image:
-    fields = {name: getattr(image, name) for name in ("header", "width", "height", "step", "encoding", "data")}
-    faults: list[dict] = [
-        {"step": 0},
-        {"data": array("B")},
-        {"data": image.data[:-1]},
-        {"encoding": "foo"},
-        {"width": 100_000},
-    ]
-    return Image(**fields | chance.choice(faults))
+class Soak:
+    def __init__(self, station: Station) -> None:
+        self._station, self._chance, self.counts = station, random.Random(0), Counter[str]()
+        self._overlays = station.record(CompressedImage, "target/overlay/compressed")
+        self._bearings = station.record(Vector3Stamped, "target/bearing")
+        self.camera = FaultyCamera(station, self._chance)
+        self.camera.play(FRAMES_BEFORE)
 
-
-def restart_camera(station: Station, best_effort: bool) -> None:
-    station.destroy_publisher(station.camera)
-    station.camera = None
-    station.spin(OUTAGE_S)
-    station.stamp_ns += round(OUTAGE_S * RATE_HZ) * FRAME_NS
-    station.open_camera(qos=qos_profile_sensor_data if best_effort else 10)
-
-
-def soak(station: Station, node: Program, minutes: int) -> list[float]:
-    """Returns the node's memory after each minute, less its libraries: the kernel may drop those and hide a leak."""
-    film, chance, counts = endless_film(1280, 720), random.Random(0), Counter[str]()
-    overlays = station.record(CompressedImage, "target/overlay/compressed")
-    recent: deque[tuple[Box, int]] = deque(maxlen=10)
-    memory_mb = []
-    station.open_camera()
-    station.connect(next(film)[0])
-    due_s = time.monotonic()
-    for index in range(1, minutes * FRAMES_PER_MINUTE + 1):
-        image, box = next(film)
-        image.header = station.next_header()
-        if chance.random() < 0.01:
-            image = corrupt(image, chance)
-            counts["corrupt"] += 1
+    def episode(self, fault: str) -> None:
+        """A pick on a recent frame, the fault, and the time to recover from it."""
+        station, camera = self._station, self.camera
+        while not (track_id := station.init_target(*self._chance.choice(camera.recent)).track_id):
+            self.counts["picks of a frame that was lost"] += 1
+            camera.play(1)
+        camera.play(FRAMES_BEFORE)
+        getattr(camera, fault)()
+        if fault == "fall_silent":
+            self.counts["stale picks taken"] += station.init_target(camera.recent[-1][0]).success
+            camera.restart()
+        camera.play(FRAMES_AFTER)
+        if fault == "loop":
+            self.counts["tracks kept past a loop"] += station.statuses[-1].track_id != 0
         else:
-            recent.append((box, station.stamp_ns))
-        station.camera.publish(image)
-        if index % FRAMES_PER_INIT == 0:
-            counts["inits" if station.init_target(*chance.choice(recent)).success else "inits refused"] += 1
-        if index % FRAMES_PER_RESTART == 0:
-            counts["restarts"] += 1
-            restart_camera(station, best_effort=counts["restarts"] % 2 == 1)
-        due_s = max(due_s + 1 / RATE_HZ, time.monotonic())
-        station.spin(due_s - time.monotonic())
-        if index % FRAMES_PER_MINUTE == 0:
-            counts.update(frames=FRAMES_PER_MINUTE, boxes=len(station.boxes), overlays=len(overlays))
-            for messages in (station.boxes, station.statuses, overlays):
-                messages.clear()
-            memory_mb.append(node.memory_mb() - node.memory_mb("RssFile"))
-            memory = f"{memory_mb[-1]:.1f} MB, {node.memory_mb():.1f} with libraries"
-            print(f"minute {len(memory_mb)}: {memory}, {dict(counts)}", flush=True)
-    print("the node's own counts:", {key: n for key, n in station.next_report().items() if key.endswith("_frames")})
+            self.counts["tracks lost"] += station.statuses[-1].track_id != track_id
+            self.counts["not yet found again"] += station.statuses[-1].state != station.statuses[-1].TRACKING
+        self.counts[fault] += 1
+        self._audit()
+
+    def _audit(self) -> None:
+        station, truths = self._station, self.camera.truths
+        rays = {to_ns(bearing.header.stamp): bearing.vector for bearing in self._bearings}
+        for seen in station.boxes:
+            stamp_ns, box = to_ns(seen.header.stamp), Box(seen.x, seen.y, seen.width, seen.height)
+            truth, ray = truths.get(stamp_ns), rays.get(stamp_ns)
+            self.counts["false boxes"] += not truth or box.overlap(truth.box) < 0.1
+            if truth and truth.focal_px and ray:
+                self.counts["bearings checked"] += 1
+                error_px = truth.focal_px * ray.x / ray.z - (box.centre[0] - seen.image_width / 2)
+                self.counts["false bearings"] += abs(error_px) > 0.01
+        self.counts.update(boxes=len(station.boxes), overlays=len(self._overlays))
+        for messages in (station.boxes, station.statuses, station.reports, self._overlays, self._bearings):
+            messages.clear()
+        self.camera.truths = dict(list(truths.items())[-FRAMES_AFTER:])  # their boxes may be on the way
+
+
+def run(soak: Soak, node: Program, minutes: int) -> list[float]:
+    """Returns the node's memory after each minute, less its libraries: the kernel may drop those and hide a leak."""
+    faults, began_s, memory_mb = cycle(FAULTS), time.monotonic(), []
+    for minute in range(1, minutes + 1):
+        while time.monotonic() - began_s < 60 * minute:
+            soak.episode(next(faults))
+        memory_mb.append(node.memory_mb() - node.memory_mb("RssFile"))
+        counts = {"frames": soak.camera.sent, "corrupt": soak.camera.corrupt, **soak.counts}
+        print(f"minute {minute}: {memory_mb[-1]:.1f} MB, {node.memory_mb():.1f} with libraries, {counts}", flush=True)
     return memory_mb
 
 
@@ -86,16 +86,18 @@ def main() -> None:
     minutes = max(parser.parse_args().minutes, 1)
     with private_ros(), start_tracker("soak") as node:
         try:
-            memory_mb = soak(Station("soak"), node, minutes)
+            soak = Soak(station := Station("soak"))
+            memory_mb = run(soak, node, minutes)
+            print("the node's counts:", {key: n for key, n in station.next_report().items() if key.endswith("_frames")})
         except TimeoutError as error:
             raise SystemExit(f"{node.log[-2000:]}\nFAILED: {error}") from None
         status = node.stop()
-    growth_mb = memory_mb[-1] - memory_mb[0]
+    growth_mb, failures = memory_mb[-1] - memory_mb[0], {name: n for name in FAILURES if (n := soak.counts[name])}
     print(
         f"memory: {memory_mb[0]:.1f} MB after one minute, {memory_mb[-1]:.1f} at the end, {max(memory_mb):.1f} at most"
     )
-    if status or growth_mb > ALLOWED_GROWTH_MB:
-        raise SystemExit(f"FAILED: exit status {status}, and memory grew by {growth_mb:.1f} MB")
+    if status or failures or growth_mb > ALLOWED_GROWTH_MB:
+        raise SystemExit(f"FAILED: exit status {status}, memory grew by {growth_mb:.1f} MB, failures {failures}")
     print("passed")
 
 
