@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection
 from dataclasses import Field, fields, replace
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
 from rclpy.exceptions import InvalidParameterValueException
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+
+from pw_siamfc_ros.node.parameter_files import check_files
 
 
 class Parameters:
@@ -25,6 +30,7 @@ class Parameters:
         read_only: Collection[str],
         on_change: Callable[[], None] | None = None,
     ) -> None:
+        _check_command_line(node, {field.name for kind in kinds for field in fields(kind)})
         self._settings = {
             kind: kind(**{field.name: _declare(node, field, field.name in read_only) for field in fields(kind)})
             for kind in kinds
@@ -49,6 +55,16 @@ class Parameters:
         if self._on_change:
             self._on_change()
         return SetParametersResult(successful=True)
+
+
+def _check_command_line(node: Node, declared: Collection[str]) -> None:
+    for flag, word in pairwise(sys.argv):
+        name, is_rule, _ = word.partition(":=")
+        if is_rule and name in declared and flag not in ("-p", "--param", "-r", "--remap"):
+            raise ValueError(f"ROS reads {word} as a topic's new name: write --ros-args -p {word}")
+    files = [Path(word) for flag, word in pairwise(sys.argv) if flag == "--params-file"]
+    for warning in check_files(files, node.get_fully_qualified_name(), declared):
+        node.get_logger().warning(warning)
 
 
 def _declare(node: Node, field: Field, read_only: bool) -> Any:

@@ -21,9 +21,11 @@ from rig.programs import Program, command, start_tracker
 from rig.station import DEADLINE_S, header_at
 from ros_images import as_ros, follows
 
+EXECUTABLES = ["tracker_node", "player_node", "picker", "gimbal_follower.py"]
 
-def last_words(**parameters):
-    with Program(command("tracker_node", "doomed", **parameters)) as program:
+
+def last_words(*arguments, executable="tracker_node", **parameters):
+    with Program(command(executable, "doomed", *arguments, **parameters)) as program:
         assert program.process.wait(DEADLINE_S) == 1
         (line,) = program.log.splitlines()
         return line
@@ -47,6 +49,54 @@ def test_a_bad_model_stops_start_up_with_one_line(ros, tmp_path, content):
 )
 def test_a_bad_parameter_stops_start_up_with_what_is_allowed(ros, parameters, cause):
     assert cause in last_words(**parameters)
+
+
+@pytest.mark.parametrize("executable", EXECUTABLES)
+def test_malformed_yaml_stops_every_node_with_one_line(ros, tmp_path, executable):
+    (tmp_path / "tabs.yaml").write_text("/**:\n  ros__parameters:\n\tmodel: fast\n")
+    line = last_words("--params-file", str(tmp_path / "tabs.yaml"), executable=executable)
+    assert "tabs.yaml" in line
+    assert line.endswith("line 2")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--bogus"], "unknown arguments ['--bogus']"),
+        (["-p"], "trailing -p"),
+        (["--params-file", "gone.yaml"], "gone.yaml"),
+        (["-p", "use_sim_time:=5"], "BOOL"),
+        (["--", "--params-file", "mine.yaml"], "ROS would ignore '--params-file mine.yaml'"),
+    ],
+)
+def test_a_bad_command_line_is_one_line(ros, arguments, cause):
+    assert cause in last_words(*arguments)
+
+
+def test_a_parameter_typed_as_for_ros2_launch_is_not_taken_for_a_topic(ros):
+    with Program(command("tracker_node", "doomed", "--", "model:=fast")) as program:
+        assert program.process.wait(DEADLINE_S) == 1
+        assert program.log.endswith("write --ros-args -p model:=fast\n")
+
+
+@pytest.mark.parametrize(("executable", "name"), [("tracker_node", "tracker"), ("player_node", "player")])
+def test_a_section_without_the_namespace_stops_start_up(ros, tmp_path, executable, name):
+    (tmp_path / "mine.yaml").write_text(f"{name}:\n  ros__parameters:\n    loop: true\n")
+    line = last_words("--params-file", str(tmp_path / "mine.yaml"), executable=executable)
+    assert all(part in line for part in ("mine.yaml", f"/doomed/{name}", f"/**/{name}:"))
+
+
+@pytest.mark.parametrize("home", ["/proc/self", ""], ids=["read-only", "none"])
+def test_the_node_runs_without_a_home_to_write_in(new_station, easy_scene, home):
+    station = new_station()
+    environment = {"HOME": home, "ROS_HOME": "", "ROS_LOG_DIR": ""}
+    with Program(command("tracker_node", station.get_namespace()[1:]), environment) as program:
+        station.open_camera()
+        station.connect(easy_scene.frame(0))
+        station.init_target(easy_scene.box(0))
+        assert follows(station, easy_scene, 1)
+        # Nothing from ROS itself, such as Kilted's warning of an old variable.
+        assert all("tracker]: " in line for line in program.log.splitlines())
 
 
 def test_every_setting_is_a_described_parameter(station):
@@ -115,7 +165,7 @@ def test_under_sim_time_unstamped_frames_take_the_simulations_clock(new_station,
     assert (status.state, status.unseen_s) == (TrackerStatus.LOST, pytest.approx(60, abs=0.5))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_node_cleanly(new_station, easy_scene, number):
     station = new_station("signalled")
     with start_tracker("signalled") as program:
