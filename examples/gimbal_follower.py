@@ -1,21 +1,24 @@
 #!/usr/bin/env python3
 """Turns `target/bearing` into pan and tilt rates that centre the target, and holds still when sightings stop.
 
-`gimbal/rates` is in rad/s, in the camera's body frame: +z pans left and +y tilts down.
+`gimbal/rates` is in rad/s, in the camera's body frame: +z pans left and +y tilts down. The last command before this
+program ends is zero. Nothing can send one after SIGKILL or a cut link, so give the gimbal's driver a timeout too.
 """
 
 import math
+import signal
 import time
-from contextlib import suppress
 
-import rclpy
 from geometry_msgs.msg import TwistStamped, Vector3Stamped
-from rclpy.executors import ExternalShutdownException
+from rclpy.duration import Duration
 from rclpy.node import Node
+
+from pw_siamfc_ros.node.process import run_node
 
 GAIN_PER_S = 3.0
 MAX_RATE = 1.0
 HOLD_AFTER_S = 0.3
+LAST_COMMANDS, LAST_COMMANDS_APART_S = 5, 0.05
 
 
 class GimbalFollower(Node):
@@ -25,6 +28,14 @@ class GimbalFollower(Node):
         self._seen_s = -math.inf
         self.create_subscription(Vector3Stamped, "target/bearing", self._on_bearing, 1)
         self.create_timer(HOLD_AFTER_S / 3, self._hold_if_unseen)
+
+    def destroy_node(self) -> None:
+        # Repeated, because a best-effort reader may lose one, and any reader drops what a vanished writer left unread.
+        for _ in range(LAST_COMMANDS):
+            self._command(pan_error=0.0, tilt_error=0.0)
+            time.sleep(LAST_COMMANDS_APART_S)
+        self._rates.wait_for_all_acked(Duration(seconds=1))
+        super().destroy_node()
 
     def _on_bearing(self, bearing: Vector3Stamped) -> None:
         right, down, ahead = bearing.vector.x, bearing.vector.y, bearing.vector.z
@@ -44,6 +55,7 @@ class GimbalFollower(Node):
 
 
 if __name__ == "__main__":
-    rclpy.init()
-    with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(GimbalFollower())
+    # Ctrl-Z would freeze the program with its last rate standing.
+    signal.signal(signal.SIGTSTP, lambda *_: signal.raise_signal(signal.SIGINT))
+    # Unlike rclpy.spin, this keeps ROS alive after a signal or an exception, until destroy_node has returned.
+    run_node("__main__:GimbalFollower")

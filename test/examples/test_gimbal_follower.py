@@ -4,10 +4,14 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+import signal
+import sys
+
 import cv2
 import numpy as np
-from geometry_msgs.msg import TwistStamped
+from geometry_msgs.msg import TwistStamped, Vector3, Vector3Stamped
 from pw_siamfc_ros.msg import TrackerStatus
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
 from pw_siamfc_ros.media.scene import Scene
@@ -62,3 +66,47 @@ def test_the_gimbal_centres_a_moving_target_and_holds_when_it_is_gone(station, n
         commands.clear()
         station.repeat_until(np.zeros_like(picture), lambda: len(commands) > len(moving()) + 1, "the hold")
         assert (commands[-1].twist.angular.y, commands[-1].twist.angular.z) == (0, 0)
+
+
+# The example as it is, but for a fault once it has been sent SIGUSR1.
+FAILING = """
+import math, runpy, signal, sys
+signal.signal(signal.SIGUSR1, lambda *_: delattr(math, "atan2"))
+sys.argv.pop(0)
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize(
+    ("signals", "status"),
+    [
+        ([signal.SIGINT], 0),
+        ([signal.SIGTERM], 0),
+        ([signal.SIGINT, signal.SIGINT, signal.SIGTERM], 0),
+        ([signal.SIGHUP], 0),
+        ([signal.SIGQUIT], 0),
+        ([signal.SIGTSTP], 0),
+        ([signal.SIGUSR1], 1),
+    ],
+)
+def test_the_last_command_is_zero_however_the_example_ends(new_station, signals, status):
+    station = new_station()
+    reliable, best_effort = station.record(TwistStamped, "gimbal/rates"), []
+    station.create_subscription(TwistStamped, "gimbal/rates", lambda m: best_effort.append(m), qos_profile_sensor_data)
+    bearings = station.create_publisher(Vector3Stamped, "target/bearing", 1)
+    station.create_timer(0.02, lambda: bearings.publish(Vector3Stamped(vector=Vector3(x=0.5, y=0.5, z=0.7))))
+
+    def last_rates():
+        return [(each[-1].twist.angular.y, each[-1].twist.angular.z) for each in (reliable, best_effort) if each]
+
+    with Program(
+        [sys.executable, "-c", FAILING, *command("gimbal_follower.py", station.get_namespace()[1:])]
+    ) as example:
+        station.wait_for(lambda: last_rates() == [(1, -1)] * 2, "full rates")
+        for number in signals:
+            example.process.send_signal(number)
+            station.spin(0.05)
+        station.wait_for(lambda: not example.is_running, "the example to end")
+        station.spin(0.1)
+        assert last_rates() == [(0, 0)] * 2
+        assert (example.process.returncode, "Traceback" in example.log) == (status, bool(status))
