@@ -8,19 +8,14 @@
       <segment_size>67108864</segment_size>
       <port_queue_capacity>2048</port_queue_capacity>
     </transport_descriptor>
-    <!-- Without this, no other machine sees the process. -->
-    <transport_descriptor>
-      <transport_id>network</transport_id>
-      <type>UDPv4</type>
-    </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="large_images" is_default_profile="true">
     <rtps>
       <userTransports>
         <transport_id>large_shared_memory</transport_id>
-        <transport_id>network</transport_id>
       </userTransports>
-      <useBuiltinTransports>false</useBuiltinTransports>
+      <!-- UDP is left to ROS. One named here would reach the network even under ROS_LOCALHOST_ONLY. -->
+      <useBuiltinTransports>true</useBuiltinTransports>
     </rtps>
   </participant>
 </profiles>

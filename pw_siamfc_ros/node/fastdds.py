@@ -17,19 +17,23 @@ def publisher_environment() -> dict[str, str]:
 
 
 def subscriber_environment(limit_file: Path = RECEIVE_BUFFER_LIMIT) -> dict[str, str]:
-    # Under LOCALHOST, ROS adds shared memory to any profile.
-    if os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST":
+    # To keep to this machine, ROS adds transports to a profile's, and takes none away: on Humble this one's UDP
+    # would reach the network. ROS reads an unknown range as LOCALHOST.
+    is_networked = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE", "") in ("", "SUBNET", "SYSTEM_DEFAULT")
+    if not is_networked or os.environ.get("ROS_LOCALHOST_ONLY") == "1":
         return {}
     is_allowed = limit_file.exists() and int(limit_file.read_text()) >= RECEIVE_BUFFER_BYTES
     return _environment("fastdds_udp_receiver.xml") if is_allowed else {}
 
 
+def profile_environment(profile: Path) -> dict[str, str]:
+    # Distributions are named in the order of the alphabet. Kilted brought Fast DDS 3, and warns of the old name.
+    has_fastdds_3 = os.environ.get("ROS_DISTRO", "") >= "kilted"
+    return dict.fromkeys(PROFILE_VARIABLES[1:] if has_fastdds_3 else PROFILE_VARIABLES, str(profile))
+
+
 def _environment(profile: str) -> dict[str, str]:
-    if (
-        any(os.environ.get(name) for name in (*PROFILE_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS"))
-        or any(Path(name).exists() for name in PROFILES_IN_WORKING_FOLDER)
-        # A profile's UDP would reach past this machine.
-        or os.environ.get("ROS_LOCALHOST_ONLY") == "1"
-    ):
+    has_variable = any(os.environ.get(name) for name in (*PROFILE_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS"))
+    if has_variable or any(Path(name).exists() for name in PROFILES_IN_WORKING_FOLDER):
         return {}
-    return dict.fromkeys(PROFILE_VARIABLES, str(get_package_share_path("pw_siamfc_ros") / "config" / profile))
+    return profile_environment(get_package_share_path("pw_siamfc_ros") / "config" / profile)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pw_siamfc_ros.node.fastdds import PROFILE_VARIABLES
+from pw_siamfc_ros.node.fastdds import PROFILE_VARIABLES, profile_environment
 
 # The sizes of Fast DDS's own shared memory, which the tracker node flies with, and of the shipped profile's.
 DEFAULT_SEGMENT_BYTES, LARGE_SEGMENT_BYTES = 512 << 10, 64 << 20
@@ -16,7 +16,8 @@ _folder = TemporaryDirectory(prefix="pw_siamfc_rig_")
 
 def isolate() -> None:
     """For this process and those that it starts. Call it before `rclpy.init`."""
-    os.environ.pop("ROS_LOCALHOST_ONLY", None)
+    for name in ("ROS_LOCALHOST_ONLY", *PROFILE_VARIABLES):
+        os.environ.pop(name, None)
     os.environ.update(
         shared_memory_only(LARGE_SEGMENT_BYTES),
         RMW_IMPLEMENTATION="rmw_fastrtps_cpp",
@@ -32,4 +33,4 @@ def shared_memory_only(segment_bytes: int) -> dict[str, str]:
     profile = Path(_folder.name, f"shared_memory_{segment_bytes}.xml")
     template = Path(__file__).with_name("shared_memory_only.xml").read_text()
     profile.write_text(template.replace("SEGMENT_BYTES", str(segment_bytes)))
-    return dict.fromkeys(PROFILE_VARIABLES, str(profile))
+    return profile_environment(profile)
