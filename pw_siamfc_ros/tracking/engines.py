@@ -6,10 +6,11 @@ import os
 import platform
 import sys
 from collections.abc import Callable
-from importlib.util import find_spec
 from types import ModuleType
 
 import numpy as np
+
+from pw_siamfc_ros.tracking.engine_faults import engine_fault
 
 # Arrays in the order of the graph's inputs, to its outputs. The next call may overwrite those.
 Graph = Callable[..., list[np.ndarray]]
@@ -28,25 +29,34 @@ def import_openvino() -> ModuleType:
 
 
 def import_onnxruntime() -> ModuleType:
+    if fault := engine_fault("onnxruntime"):
+        raise ValueError(fault)
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     return onnxruntime
 
 
+def usable_engines(engine: str) -> list[str]:
+    """Those that `engine` stands for and that can start on this machine, the fastest first. At least one."""
+    by_speed = ["openvino", "onnxruntime"] if _is_x86() else ["onnxruntime", "openvino"]
+    faults = {name: engine_fault(name) for name in (by_speed if engine == "auto" else [engine])}
+    if usable := [name for name, fault in faults.items() if not fault]:
+        return usable
+    raise ValueError("; ".join(faults.values()))
+
+
 def choose_engine(engine: str) -> str:
-    """The installed engine that `engine` stands for."""
-    by_speed = ["openvino", "onnxruntime"] if platform.machine() in ("x86_64", "AMD64") else ["onnxruntime", "openvino"]
-    wanted = by_speed if engine == "auto" else [engine]
-    for name in wanted:
-        if find_spec(name):
-            return name
-    raise ValueError(f"the engine {' or '.join(wanted)} is not installed: pip install {wanted[0]}")
+    return usable_engines(engine)[0]
 
 
 def compile_graph(onnx_bytes: bytes, engine: str, threads: int = 1, *, exact: bool = False) -> Graph:
     """Unless `exact`, OpenVINO runs float layers in 16 bits where the processor can."""
     return _on_openvino(onnx_bytes, threads, exact) if engine == "openvino" else _on_onnxruntime(onnx_bytes, threads)
+
+
+def _is_x86() -> bool:
+    return platform.machine() in ("x86_64", "AMD64")
 
 
 def _on_openvino(onnx_bytes: bytes, threads: int, exact: bool) -> Graph:
@@ -55,6 +65,9 @@ def _on_openvino(onnx_bytes: bytes, threads: int, exact: bool) -> Graph:
     options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
     if exact:
         options["INFERENCE_PRECISION_HINT"] = "f32"
+    if not _is_x86():
+        # On Arm its int8 kernels give wrong numbers (2025.4) or do not compile (2026.4): it runs in floats there.
+        options["LP_TRANSFORMS_MODE"] = False
     request = core.compile_model(core.read_model(onnx_bytes), "CPU", options).create_infer_request()
     inputs = [tensor.data for tensor in request.input_tensors]
     outputs = [tensor.data for tensor in request.output_tensors]
