@@ -1,7 +1,10 @@
 # Sourced by the other scripts: makes a Python environment, builds the package in it, and enters both.
-# A sourced ROS is used if there is one, and ROS from wheels otherwise. Nothing is written outside the checkout.
+# A sourced ROS is used if there is one, and otherwise ROS from wheels: Jazzy, or the one that ROS_WHEELS names.
+# Nothing is written outside the checkout.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+wheels=${ROS_WHEELS:-jazzy}
 
 has_ros() { command -v ros2 >/dev/null; }
 
@@ -12,6 +15,11 @@ enter_venv() {
   if has_ros; then
     venv+=-$ROS_DISTRO
     options=(--system-site-packages)
+  elif [[ $wheels != jazzy && $wheels != kilted ]]; then
+    echo "ROS_WHEELS is jazzy or kilted, not $wheels." >&2
+    exit 1
+  elif [[ $wheels != jazzy ]]; then
+    venv+=-$wheels-wheels
   fi
   if [[ ! -f $venv/COLCON_IGNORE ]]; then
     "${2:-python3}" -m venv "${options[@]}" "$venv"
@@ -43,11 +51,11 @@ install_with_ros() {
     echo "ROS comes as wheels only for x86-64 Linux. Install ROS 2 and source its setup.bash first." >&2
     exit 1
   fi
-  pip_install -r requirements/ros-wheels.txt "$@"
+  pip_install -r "requirements/ros-wheels-$wheels.txt" "$@"
   # The wheels name include folders of the machine that built them, and CMake stops at a missing one.
   local foreign=';?/opt/[^;"]*/(include/python3\.[0-9]+|numpy/_?core/include)'
   { grep -lE "$foreign" "$venv"/share/*/cmake/*generator_pyExport.cmake || true; } | xargs -r sed -i -E "s#$foreign##g"
-  export AMENT_PREFIX_PATH=$venv CMAKE_PREFIX_PATH=$venv ROS_DISTRO=jazzy ROS_VERSION=2 ROS_PYTHON_VERSION=3
+  export AMENT_PREFIX_PATH=$venv CMAKE_PREFIX_PATH=$venv ROS_DISTRO=$wheels ROS_VERSION=2 ROS_PYTHON_VERSION=3
 }
 
 # build_package [COLCON_ARGUMENTS...]
