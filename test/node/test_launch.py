@@ -31,7 +31,7 @@ def test_every_argument_reaches_the_node(new_station, easy_scene, tmp_path):
 
         box = "{{x: {}, y: {}, width: {}, height: {}}}".format(*map(round, easy_scene.box(0)))
         with Program(["ros2", "service", "call", "/launched/init_target", "pw_siamfc_ros/srv/InitTarget", box]) as call:
-            call.process.wait(DEADLINE_S)
+            station.repeat_until(easy_scene.frame(0), lambda: not call.is_running, "the call to end")
             assert "success=True" in call.log
         assert follows(station, easy_scene, 1)
         launch.stop()

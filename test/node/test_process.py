@@ -153,12 +153,12 @@ def test_under_sim_time_unstamped_frames_take_the_simulations_clock(new_station,
 
         station.wait_for(has_arrived, "a status from the watchdog under the new time")
 
-    with start_tracker("sim", use_sim_time=True, image_timeout_s=0.05):
+    with start_tracker("sim", use_sim_time=True):
         station.open_camera()
         station.connect(easy_scene.frame(0))
         set_clock(100)
         station.show(as_ros(raw_image(easy_scene.frame(0)), header_at(0)))
-        station.init_target(easy_scene.box(0))
+        assert station.init_target(easy_scene.box(0)).success
         set_clock(160)
         for _ in range(6):
             status = station.show(as_ros(raw_image(np.zeros((240, 320, 3), np.uint8)), header_at(0)))
