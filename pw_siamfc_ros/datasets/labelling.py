@@ -10,7 +10,7 @@ import numpy as np
 
 from pw_siamfc_ros.datasets.box_files import read_boxes, read_flags
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import Video, VideoFile
+from pw_siamfc_ros.media.video import Video
 
 Split = Literal["training", "test"]
 
@@ -29,12 +29,7 @@ class Found(NamedTuple):
         video = self.open_video()
         # GOT-10k and LaSOT fix their convention, and have close-ups whose boxes could pass for corners.
         size = None if self.absence_labels else _size_if_readable(video)
-        try:
-            boxes = read_boxes(self.truth, video.frame_count, size)
-        except ValueError:
-            if not isinstance(video, VideoFile):
-                raise
-            boxes = read_boxes(self.truth, sum(1 for _ in video), size)  # the header's count may be an estimate
+        boxes = read_boxes(self.truth, video.frame_count, size)
         boxes[np.isnan(boxes).any(axis=1) | (boxes[:, 2:] <= 0).any(axis=1)] = np.nan
         for labels in self.absence_labels:
             boxes[read_flags(labels, len(boxes))] = np.nan

@@ -57,7 +57,8 @@ def evaluate(
     _refuse_repeats("trackers", [each.name for each in contenders] + [folder.name for folder in folders])
     starts = _starts(sequences, settings)
     cuts = plan_cuts(sequences) if settings.scene_cuts else []
-    others = {folder.name: _score(read_results(folder, starts)) for folder in folders}
+    for folder in folders:
+        read_results(folder, starts)  # a bad file should show before the work, not after
 
     def run(starts: list[Start], cuts: list[Cut]) -> dict[Contender, dict[Trial, Run]]:
         plan: dict[Contender, list[Trial]] = {
@@ -90,7 +91,8 @@ def evaluate(
             cuts=cut_figures(cuts, [runs[cut] for cut in cuts]) if cuts and cuts[0] in runs else None,
             refused_starts=sum(runs[start].refused for start in starts),
         )
-    return figures | others
+    # Only now is it known which frames are damaged, and every tracker is scored on the same ones.
+    return figures | {folder.name: _score(read_results(folder, starts)) for folder in folders}
 
 
 def score_models(
