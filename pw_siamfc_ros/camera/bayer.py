@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.camera.levels import Levels
+from pw_siamfc_ros.media.levels import Levels
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.frame import resample
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from pw_siamfc_ros.camera import yuv
 from pw_siamfc_ros.camera.bayer import DEMOSAIC, BayerFrame
-from pw_siamfc_ros.camera.packed import PackedFrame
+from pw_siamfc_ros.media.packed import PackedFrame
 from pw_siamfc_ros.tracking.frame import Frame
 
 MAX_SIDE = 8192

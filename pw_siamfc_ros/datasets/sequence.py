@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 
+from pw_siamfc_ros.media.shots import Shot
 from pw_siamfc_ros.media.video import Video, VideoFile
 
 BACKWARD_BUFFER_BYTES = 256 * 2**20
@@ -18,6 +19,8 @@ class Sequence:
     name: str
     video: Video
     boxes: np.ndarray  # (frames, 4) of x, y, width, height; NaN where the target is absent
+    # Empty until `shots` meets damage, and complete from then on. To look beforehand would decode sound videos twice.
+    damaged: set[int] = field(default_factory=set, init=False)
 
     @property
     def fps(self) -> float:
@@ -31,12 +34,9 @@ class Sequence:
         return len(self.boxes)
 
     def frames(self, start: int = 0) -> Iterator[np.ndarray]:
-        frames = iter(self.video.frames(start))
-        for index in range(start, len(self)):
-            frame = next(frames, None)
-            if frame is None:
-                raise ValueError(f"the video of {self.name} ends before frame {index + 1} of {len(self)}")
-            yield frame
+        """One for each box from `start` on, with a ValueError at a damaged one."""
+        self._check_length()
+        return islice(self.video.frames(start), len(self) - start)
 
     def frame(self, index: int) -> np.ndarray:
         """In a video file this decodes from the key frame before `index`."""
@@ -44,18 +44,32 @@ class Sequence:
             raise IndexError(f"{self.name} has frames 0 to {len(self) - 1}, not {index}")
         return next(self.frames(index))
 
-    def frames_backward(self, start: int, buffer_bytes: int = BACKWARD_BUFFER_BYTES) -> Iterator[np.ndarray]:
+    def shots(self, start: int = 0, stop: int | None = None) -> Iterator[Shot]:
+        """The sound frames from `start` to just before `stop`."""
+        self._check_length()
+        times_s = self.video.times_s
+        for number, pixels in zip(range(len(self))[start:stop], self.video.read(start), strict=False):
+            if not isinstance(pixels, ValueError):
+                if number not in self.damaged:
+                    yield Shot(number, float(times_s[number]), pixels)
+            elif number not in self.damaged:
+                every = enumerate(islice(self.video.read(), len(self)))
+                self.damaged.update([number], (index for index, one in every if isinstance(one, ValueError)))
+
+    def shots_backward(self, start: int, buffer_bytes: int = BACKWARD_BUFFER_BYTES) -> Iterator[Shot]:
         """From `start` down to 0. A video file decodes only forward, so it is read in pieces that fit the buffer."""
-        if not isinstance(self.video, VideoFile):
-            yield from map(self.frame, range(start, -1, -1))
-            return
-        piece_length, seam = max(2, buffer_bytes // self.frame(0).nbytes), None
-        while start or seam is None:
-            first = max(0, start + 1 - piece_length)
-            piece = list(islice(self.frames(first), start + 1 - first))
-            # Pieces share one frame, which proves that each seek landed where it should.
-            if seam is not None and not np.array_equal(piece.pop(), seam):
-                raise ValueError(f"{self.video.path} cannot be read backward: save it at a constant frame rate")
-            start, seam = first, piece[0]
+        piece_length = 1
+        if isinstance(self.video, VideoFile):
+            width, height = self.video.size
+            piece_length = max(1, buffer_bytes // (3 * width * height))
+        for stop in range(start + 1, 0, -piece_length):
+            piece = list(self.shots(max(0, stop - piece_length), stop))
             while piece:
                 yield piece.pop()
+
+    def without_damaged(self, indices: np.ndarray) -> np.ndarray:
+        return indices[~np.isin(indices, list(self.damaged))]
+
+    def _check_length(self) -> None:
+        if self.video.frame_count < len(self):
+            raise ValueError(f"the video of {self.name} ends before frame {self.video.frame_count + 1} of {len(self)}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import hashlib
+from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -27,15 +28,25 @@ def describe_code(*paths: str | Path) -> list[str]:
 
 
 def describe_runtimes() -> list[str]:
-    return [f"{name} {found.version}" for name in ("onnxruntime", "openvino") for found in distributions(name=name)]
+    return _describe_libraries("onnxruntime", "openvino")
 
 
 def describe_video(video: Video) -> object:
     """Files are known by name, size and time of change, since reading a data set twice would take minutes."""
     if isinstance(video, VideoFile):
-        paths = [video.path]
-    elif isinstance(video, ImageFolder):
-        paths = [video.folder / name for name in video.names]
-    else:
-        return [fingerprint(frame.tobytes()) for frame in video]
-    return [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in paths]
+        return video.evenly_timed, _describe_libraries("av"), _describe_file(video.path)
+    if isinstance(video, ImageFolder):
+        return [_describe_file(video.folder / name) for name in video.names]
+    return [fingerprint(frame.tobytes()) for frame in video]
+
+
+def _describe_file(path: Path) -> object:
+    try:
+        return path.name, (status := path.stat()).st_size, status.st_mtime_ns
+    except OSError:  # a link to nowhere is one more damaged frame
+        return path.name
+
+
+@cache
+def _describe_libraries(*names: str) -> list[str]:
+    return [f"{name} {found.version}" for name in names for found in distributions(name=name)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import io
+import logging
 import multiprocessing
 import os
 import signal
@@ -10,67 +10,58 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from pathlib import Path
-from typing import TypeAlias
 
 import cv2
-import numpy as np
 from tqdm import tqdm
 
-from pw_siamfc_ros.evaluation import runs
-from pw_siamfc_ros.evaluation.fingerprints import describe_code, describe_video, fingerprint
-from pw_siamfc_ros.evaluation.own_model import OwnModel
-from pw_siamfc_ros.evaluation.peers import Peer
 from pw_siamfc_ros.evaluation.runs import AnyTracker, Run, run_trackers
-from pw_siamfc_ros.evaluation.scene_cuts import Cut
-from pw_siamfc_ros.evaluation.starts import Start
-from pw_siamfc_ros.files import write_atomically
+from pw_siamfc_ros.evaluation.store import Contender, Store, Trial
+from pw_siamfc_ros.media.shots import name_frames
 
-Contender: TypeAlias = OwnModel | Peer
-Trial: TypeAlias = Start | Cut
-Wanted: TypeAlias = dict[Contender, Path]  # who has yet to run a trial, and where each run goes
-
+logger = logging.getLogger(__name__)
 _worker_trackers: dict[Contender, AnyTracker] = {}
 
 
-def run_trials(plan: Mapping[Contender, Sequence[Trial]], store: Path, jobs: int) -> dict[Contender, dict[Trial, Run]]:
-    """A run's file in `store` is named after all that it depends on, so a stale one is never found."""
+def run_trials(plan: Mapping[Contender, Sequence[Trial]], folder: Path, jobs: int) -> dict[Contender, dict[Trial, Run]]:
+    """Afterwards each sequence knows its damaged frames, so that each trial's truth matches its run."""
     trackers = {contender: contender.build() for contender in plan}  # a bad model stops us before any work
-    trial_keys = _trial_keys({trial for trials in plan.values() for trial in trials})
-    paths: dict[Contender, dict[Trial, Path]] = {}
-    pending: dict[Trial, Wanted] = {}
+    sequences = list(dict.fromkeys(one for trials in plan.values() for trial in trials for one in trial.sources))
+    store = Store(folder, plan, sequences)
+    while pending := _pending(plan, store):
+        in_workers = jobs > 1 and len(pending) > 1
+        finished = _run_in_workers(pending, store, jobs) if in_workers else _run_here(pending, store, trackers)
+        with tqdm(total=sum(len(trial.indices) for trial in pending), unit="frame", disable=None) as progress:
+            for frame_count in finished:
+                progress.update(frame_count)
+    for sequence in (one for one in sequences if one.damaged):
+        logger.warning("Skipped %s of %s, which cannot be decoded", name_frames(sequence.damaged), sequence.name)
+    return {contender: {trial: store.load(contender, trial) for trial in trials} for contender, trials in plan.items()}
+
+
+def _pending(plan: Mapping[Contender, Sequence[Trial]], store: Store) -> dict[Trial, list[Contender]]:
+    """Who has yet to run each trial."""
+    pending: dict[Trial, list[Contender]] = {}
     for contender, trials in plan.items():
-        folder = store / fingerprint(contender.fingerprint(), describe_code(runs.__file__))
-        paths[contender] = {trial: folder / f"{trial_keys[trial]}.npy" for trial in trials}
-        for trial, path in paths[contender].items():
-            if not path.exists():
-                pending.setdefault(trial, {})[contender] = path
-
-    finished = _run_in_workers(pending, jobs) if jobs > 1 and len(pending) > 1 else _run_here(pending, trackers)
-    with tqdm(total=sum(len(trial.indices) for trial in pending), unit="frame", disable=None) as progress:
-        for frame_count in finished:
-            progress.update(frame_count)
-    return {contender: {trial: _load(path) for trial, path in paths[contender].items()} for contender in plan}
+        for trial in trials:
+            store.recall_damage(trial.sequence)
+            if not store.has(contender, trial):
+                pending.setdefault(trial, []).append(contender)
+    return pending
 
 
-def _trial_keys(trials: set[Trial]) -> dict[Trial, str]:
-    sources = {source for trial in trials for source in trial.sources}
-    keys = {source: fingerprint(source.name, source.fps, describe_video(source.video)) for source in sources}
-    return {
-        trial: fingerprint([keys[source] for source in trial.sources], trial.indices.tolist(), trial.truth[0].tolist())
-        for trial in trials
-    }
+def _run_here(
+    pending: dict[Trial, list[Contender]], store: Store, trackers: dict[Contender, AnyTracker]
+) -> Iterator[int]:
+    return (_run(trial, wanted, store, trackers) for trial, wanted in pending.items())
 
 
-def _run_here(pending: dict[Trial, Wanted], trackers: dict[Contender, AnyTracker]) -> Iterator[int]:
-    return (_run(trial, wanted, trackers) for trial, wanted in pending.items())
-
-
-def _run_in_workers(pending: dict[Trial, Wanted], jobs: int) -> Iterator[int]:
+def _run_in_workers(pending: dict[Trial, list[Contender]], store: Store, jobs: int) -> Iterator[int]:
     # A fork would copy the runtimes' locks without their threads.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
     try:
         longest_first = sorted(pending, key=lambda trial: -len(trial.indices))
-        for future in as_completed([pool.submit(_run_in_worker, trial, pending[trial]) for trial in longest_first]):
+        futures = [pool.submit(_run_in_worker, trial, pending[trial], store) for trial in longest_first]
+        for future in as_completed(futures):
             yield future.result()
     except BrokenExecutor as error:
         raise OSError("a worker was killed, perhaps for lack of memory: resume with fewer jobs") from error
@@ -89,20 +80,15 @@ def _prepare_worker() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _run_in_worker(trial: Trial, wanted: Wanted) -> int:
-    _worker_trackers.update({contender: contender.build() for contender in wanted.keys() - _worker_trackers.keys()})
-    return _run(trial, wanted, _worker_trackers)
+def _run_in_worker(trial: Trial, wanted: list[Contender], store: Store) -> int:
+    _worker_trackers.update({contender: contender.build() for contender in wanted - _worker_trackers.keys()})
+    store.recall_damage(trial.sequence)
+    return _run(trial, wanted, store, _worker_trackers)
 
 
-def _run(trial: Trial, wanted: Wanted, trackers: dict[Contender, AnyTracker]) -> int:
-    chosen = [trackers[contender] for contender in wanted]
-    finished = run_trackers(chosen, trial.frames(), trial.truth[0], trial.sequence.fps)
-    for run, path in zip(finished, wanted.values(), strict=True):
-        np.save(buffer := io.BytesIO(), np.column_stack(run))
-        write_atomically(path, buffer.getvalue())
+def _run(trial: Trial, wanted: list[Contender], store: Store, trackers: dict[Contender, AnyTracker]) -> int:
+    frames = trial.frames()
+    finished = run_trackers([trackers[contender] for contender in wanted], frames, trial.truth[0], trial.sequence.fps)
+    for contender, run in zip(wanted, finished, strict=True):
+        store.save(contender, trial, run)
     return len(trial.indices)
-
-
-def _load(path: Path) -> Run:
-    columns = np.load(path)
-    return Run(columns[:, :4], columns[:, 4], columns[:, 5] > 0)

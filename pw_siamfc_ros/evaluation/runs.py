@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from pw_siamfc_ros.media.shots import Reel
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.result import Result, State
 
@@ -34,7 +35,7 @@ class Run(NamedTuple):
 
 
 def run_tracker(tracker: AnyTracker, frames: Iterable[np.ndarray], box: Iterable[float], fps: float) -> Run:
-    """Start on `box` in the first frame. Time counts up, whichever way the frames were taken."""
+    """Start on `box` in the first frame. A video's or a start's frames have their own times; others follow `fps`."""
     return run_trackers([tracker], frames, box, fps)[0]
 
 
@@ -42,14 +43,25 @@ def run_trackers(
     trackers: Sequence[AnyTracker], frames: Iterable[np.ndarray], box: Iterable[float], fps: float
 ) -> list[Run]:
     """Side by side, so that each frame is decoded once."""
-    frames, given = iter(frames), Box(*map(float, box))
-    first = next(frames)
+    timed, given = _with_times(iter(frames), fps), Box(*map(float, box))
+    _, first = next(timed)
     started = [_start(tracker, first, given) for tracker in trackers]
     results = [[Result(given, 1.0, State.TRACKING, 0.0)] for _ in trackers]
-    for index, frame in enumerate(frames, start=1):
+    for time_s, frame in timed:
         for tracker, running, so_far in zip(trackers, started, results, strict=True):
-            so_far.append(tracker.update(frame, time_s=index / fps) if running else NO_RESULT)
+            so_far.append(tracker.update(frame, time_s=time_s) if running else NO_RESULT)
     return [_as_run(of_one) for of_one in results]
+
+
+def _with_times(frames: Iterator[np.ndarray], fps: float) -> Iterator[tuple[float, np.ndarray]]:
+    """Time counts up from 0, whichever way the frames were taken."""
+    if not isinstance(frames, Reel):
+        yield from ((index / fps, frame) for index, frame in enumerate(frames))
+        return
+    first_s = None
+    for shot in frames.shots:
+        first_s = shot.time_s if first_s is None else first_s
+        yield abs(shot.time_s - first_s), shot.bgr
 
 
 def _start(tracker: AnyTracker, frame: np.ndarray, box: Box) -> bool:

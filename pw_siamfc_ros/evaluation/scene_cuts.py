@@ -6,7 +6,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain
 from typing import NamedTuple
 
 import cv2
@@ -15,6 +15,7 @@ import numpy as np
 from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.evaluation.metrics import ON_TARGET_OVERLAP, overlaps, share
 from pw_siamfc_ros.evaluation.runs import Run
+from pw_siamfc_ros.media.shots import Reel, Shot
 
 CUTS_PER_CLIP = 4
 MIN_LEAD_S, MAX_LEAD_S = 0.5, 2.0  # tracked before the cut
@@ -36,13 +37,23 @@ class Cut:
 
     @property
     def length(self) -> int:
-        """Frames of the other scene, and frames allowed for the return."""
-        return _one_second(self.sequence)
+        """Frames of the other scene."""
+        return _frames_in_a_second(self.sequence, self.at)
+
+    @property
+    def comeback(self) -> range:
+        """The frames allowed for the return."""
+        back = self.at if self.paused else self.at + self.length
+        return range(back, back + _frames_in_a_second(self.sequence, back))
 
     @property
     def indices(self) -> np.ndarray:
-        back = self.at if self.paused else self.at + self.length
-        return np.r_[self.first : self.at, [ELSEWHERE] * self.length, back : back + self.length]
+        return self.sequence.without_damaged(np.r_[self.first : self.at, [ELSEWHERE] * self.length, self.comeback])
+
+    @property
+    def is_whole(self) -> bool:
+        """A cut with a damaged frame is not scored."""
+        return len(self.indices) == self.at - self.first + self.length + len(self.comeback)
 
     @property
     def truth(self) -> np.ndarray:
@@ -52,14 +63,22 @@ class Cut:
     def sources(self) -> tuple[Sequence, ...]:
         return self.sequence, self.other
 
-    def frames(self) -> Iterator[np.ndarray]:
-        own, others = self.sequence.frames(self.first), chain.from_iterable(map(Sequence.frames, repeat(self.other)))
-        for frame in islice(own, self.at - self.first):
-            yield frame
-        for other in islice(others, self.length):
-            yield cv2.resize(other, frame.shape[1::-1])
-        hidden = 0 if self.paused else self.length
-        yield from islice(own, hidden, hidden + self.length)
+    def frames(self) -> Reel:
+        return Reel(self._shots())
+
+    def _shots(self) -> Iterator[Shot]:
+        times_s, comeback, size = self.sequence.video.times_s, self.comeback, None
+        own = self.sequence.shots(self.first, comeback.stop)
+        while (shot := next(own, None)) and shot.number < self.at:
+            size = shot.pixels.shape[1::-1]
+            yield shot
+        size = size or self.sequence.video.size
+        for time_s, other in zip(times_s[self.at :][: self.length], _over_and_over(self.other), strict=False):
+            yield Shot(ELSEWHERE, float(time_s), cv2.resize(other, size))
+        delay_s = float(times_s[self.at + self.length] - times_s[self.at]) if self.paused else 0.0
+        for back in chain([shot] if shot else [], own):
+            if back.number in comeback:
+                yield back._replace(time_s=back.time_s + delay_s)
 
 
 class CutFigures(NamedTuple):
@@ -78,7 +97,8 @@ def plan_cuts(sequences: list[Sequence]) -> list[Cut]:
         others = [other for other in others if _flight(other) != _flight(sequence)] or others
         chooser = random.Random(sequence.name)
         for at in _cut_frames(sequence):
-            earliest, other = max(0, at - round(MAX_LEAD_S * _one_second(sequence))), chooser.choice(others)
+            earliest = max(0, at - round(MAX_LEAD_S * _frames_in_a_second(sequence, at)))
+            other = chooser.choice(others)
             first = earliest + int(sequence.visible[earliest:].argmax())
             cuts += [Cut(sequence, other, first, at, paused) for paused in (False, True)]
     return cuts
@@ -88,8 +108,10 @@ def cut_figures(cuts: Iterable[Cut], runs: Iterable[Run]) -> CutFigures:
     left: list[bool] = []
     returned: dict[bool, list[bool]] = {False: [], True: []}
     for cut, run in zip(cuts, runs, strict=True):
+        if not cut.is_whole:
+            continue
         found = run.tracking & (overlaps(run.boxes, cut.truth) >= ON_TARGET_OVERLAP)
-        returned[cut.paused].append(bool(found[-cut.length :].any()))
+        returned[cut.paused].append(bool(found[-len(cut.comeback) :].any()))
         if not cut.paused:
             during = run.tracking[cut.indices == ELSEWHERE]
             left.append(not during[:LEAVE_WITHIN_FRAMES].all())
@@ -98,15 +120,29 @@ def cut_figures(cuts: Iterable[Cut], runs: Iterable[Run]) -> CutFigures:
 
 def _cut_frames(sequence: Sequence) -> list[int]:
     """Spread over the frames with a visible target from the shortest lead until the end of the return."""
-    second, visible = _one_second(sequence), sequence.visible
-    lead = max(1, round(MIN_LEAD_S * second))
-    usable = [at for at in range(lead, len(sequence) - 2 * second + 1) if visible[at - lead : at + 2 * second].all()]
-    count = min(CUTS_PER_CLIP, -(-len(usable) // second))
+    visible, usable = sequence.visible, []
+    for at in range(1, len(sequence)):
+        second = _frames_in_a_second(sequence, at)
+        lead, back = max(1, round(MIN_LEAD_S * second)), at + second
+        end = back + _frames_in_a_second(sequence, min(back, len(sequence) - 1))
+        if lead <= at and end <= len(sequence) and visible[at - lead : end].all():
+            usable.append(at)
+    count = min(CUTS_PER_CLIP, -(-len(usable) // max(1, round(sequence.fps))))
     return [usable[int((index + 0.5) * len(usable) / count)] for index in range(count)]
 
 
-def _one_second(sequence: Sequence) -> int:
-    return max(1, round(sequence.fps))
+def _frames_in_a_second(sequence: Sequence, start: int) -> int:
+    """At the rate of the second that begins with frame `start`, or of as much of it as there is."""
+    times_s = sequence.video.times_s
+    end = min(int(np.searchsorted(times_s, times_s[start] + 1)), len(times_s) - 1)
+    span_s = times_s[end] - times_s[start]
+    return max(1, round(round((end - start) / span_s if span_s else sequence.fps, 6)))
+
+
+def _over_and_over(sequence: Sequence) -> Iterator[np.ndarray]:
+    while len(sequence.damaged) < len(sequence):
+        yield from Reel(sequence.shots())
+    raise ValueError(f"every frame of {sequence.name} is damaged")
 
 
 def _flight(sequence: Sequence) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
 from pw_siamfc_ros.datasets.sequence import Sequence
+from pw_siamfc_ros.media.shots import Reel
 
 ONE_PASS = "first-forward"
 
@@ -16,13 +17,23 @@ ONE_PASS = "first-forward"
 class Start:
     sequence: Sequence
     name: str
-    first: int
+    share: float  # how far through the frames with a visible target it lies, from 0 to 1
     backward: bool
 
     @property
+    def first(self) -> int:
+        """Where that frame is damaged, the one as far through the sound frames."""
+        visible = np.flatnonzero(self.sequence.visible)
+        if not len(sound := self.sequence.without_damaged(visible)):
+            raise ValueError(f"every frame that shows the target of {self.sequence.name} is damaged")
+        planned, instead = (int(among[min(int(self.share * len(among)), len(among) - 1)]) for among in (visible, sound))
+        return instead if planned in self.sequence.damaged else planned
+
+    @property
     def indices(self) -> np.ndarray:
-        """The sequence's frames, in the order shown."""
-        return np.arange(self.first, -1, -1) if self.backward else np.arange(self.first, len(self.sequence))
+        """The sequence's frames, in the order shown. Damaged ones are left out, once reading has met any."""
+        planned = np.arange(self.first, -1, -1) if self.backward else np.arange(self.first, len(self.sequence))
+        return self.sequence.without_damaged(planned)
 
     @property
     def truth(self) -> np.ndarray:
@@ -32,19 +43,21 @@ class Start:
     def sources(self) -> tuple[Sequence, ...]:
         return (self.sequence,)
 
-    def frames(self) -> Iterator[np.ndarray]:
-        return self.sequence.frames_backward(self.first) if self.backward else self.sequence.frames(self.first)
+    def frames(self) -> Reel:
+        """Reads the first at once, so that `truth[0]` is its box even if the planned one is damaged."""
+        planned = self.first
+        shots = self.sequence.shots_backward(planned) if self.backward else self.sequence.shots(planned)
+        opening = list(islice(shots, 1))
+        return Reel(chain(opening, shots)) if self.first == planned else self.frames()
 
 
 def four_starts(sequence: Sequence) -> list[Start]:
     """The first of them alone is the field's one-pass evaluation."""
-    visible = np.flatnonzero(sequence.visible).tolist()
-    if not visible:
+    if not sequence.visible.any():
         raise ValueError(f"the target of {sequence.name} is absent in every frame")
-    middle = visible[len(visible) // 2]
     return [
-        Start(sequence, ONE_PASS, visible[0], backward=False),
-        Start(sequence, "last-backward", visible[-1], backward=True),
-        Start(sequence, "middle-forward", middle, backward=False),
-        Start(sequence, "middle-backward", middle, backward=True),
+        Start(sequence, ONE_PASS, 0, backward=False),
+        Start(sequence, "last-backward", 1, backward=True),
+        Start(sequence, "middle-forward", 0.5, backward=False),
+        Start(sequence, "middle-backward", 0.5, backward=True),
     ]

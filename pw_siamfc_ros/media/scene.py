@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from pw_siamfc_ros.media.landscape import UNIT_SQUARE, fill_polygon, paint_landscape, road_point, rotation
+from pw_siamfc_ros.media.shots import Video
 from pw_siamfc_ros.tracking.box import Box
 
 CAR_LENGTH = 60.0  # in the map's pixels
@@ -22,8 +23,8 @@ ROOF = UNIT_SQUARE * (0.34, 0.3) - (0.09, 0)
 LAMPS = [UNIT_SQUARE * (0.04, 0.07) + (0.45, side) for side in (-0.12, 0.12)]
 
 
-class Scene:
-    """A `Video`, drawn frame by frame. `boxes` holds the red car's x, y, width, height in each frame.
+class Scene(Video):
+    """Drawn frame by frame. `boxes` holds the red car's x, y, width, height in each frame.
 
     `vehicle_px` is the car's length in the picture, by default a twelfth of the picture's height.
     """
@@ -45,10 +46,6 @@ class Scene:
         self._land = paint_landscape(random)
         self.boxes = np.array([self.box(index) for index in range(frame_count)])
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.width, self.height
-
     def box(self, index: int) -> Box:
         time_s = index / self.fps
         outline = _place(BODY, self._camera(time_s), self._road_angle(time_s), -LANE_OFFSET)
@@ -64,11 +61,8 @@ class Scene:
         _draw_car(bgr, camera, self._road_angle(time_s), -LANE_OFFSET, (40, 40, 200))
         return bgr
 
-    def frames(self, start: int = 0) -> Iterator[np.ndarray]:
+    def read(self, start: int = 0) -> Iterator[np.ndarray]:
         return map(self.frame, range(start, self.frame_count))
-
-    def __iter__(self) -> Iterator[np.ndarray]:
-        return self.frames()
 
     def _road_angle(self, time_s: float) -> float:
         return self._start_angle + ROAD_RADIANS_PER_S * time_s

@@ -1,4 +1,4 @@
-"""Publishes a video file or an image folder as a camera."""
+"""Publishes a video file or an image folder as a camera, at its frames' own times."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
+from pw_siamfc_ros.camera.clock import NS_PER_S
 from pw_siamfc_ros.media.video import open_video
 from pw_siamfc_ros.node.parameters import Parameters
 from pw_siamfc_ros.node.settings import PlayerSettings
@@ -25,30 +26,40 @@ class PlayerNode(Node):
         if not settings.video:
             raise ValueError("name a video or an image folder with --ros-args -p video:=PATH")
         self._video = open_video(Path(settings.video).expanduser(), settings.rate_hz or None)
-        self._frames = iter(self._video)
-        self._picture = next(self._frames, None)
-        if self._picture is None:
-            raise ValueError(f"{settings.video} holds no frames")
+        self._shots = self._video.shots()
+        self._shot = next(self._shots, None)
+        if self._shot is None:
+            raise ValueError(f"{settings.video} holds no frames that can be read")
         self._publisher = self.create_publisher(Image, "camera/image_raw", 5)
-        self.create_timer(1 / self._video.fps, self._on_timer)
+        self._timer = self.create_timer(1 / self._video.fps, self._on_timer)
+        self._due_ns = 0
         self.get_logger().info(f"Playing {settings.video} at {self._video.fps:.4g} Hz on {self._publisher.topic_name}")
 
     def _on_timer(self) -> None:
-        settings = self._settings[PlayerSettings]
-        if self._picture is None:
+        settings, shown, now = self._settings[PlayerSettings], self._shot, self.get_clock().now()
+        if shown is None:
             self.get_logger().info("The video has ended")
             raise SystemExit
-        header = Header(stamp=self.get_clock().now().to_msg(), frame_id=settings.frame_id)
-        self._publisher.publish(to_image(self._picture, header))
-        if settings.paused:
-            return
+        self._publisher.publish(to_image(shown.bgr, Header(stamp=now.to_msg(), frame_id=settings.frame_id)))
+        if not settings.paused:
+            self._advance(settings.loop)
+        step_s = self._shot.time_s - shown.time_s if self._shot else 0.0
+        self._wait(round(NS_PER_S * (step_s if step_s > 0 else 1 / self._video.fps)), now.nanoseconds)
+
+    def _advance(self, loop: bool) -> None:
         try:
-            self._picture = next(self._frames, None)
-        except ValueError as error:
+            self._shot = next(self._shots, None)
+            if self._shot is None and loop:
+                self._shots = self._video.shots()
+                self._shot = next(self._shots, None)
+        except (ValueError, OSError) as error:
             raise SystemExit(f"player_node cannot go on: {error}") from None
-        if self._picture is None and settings.loop:
-            self._frames = iter(self._video)
-            self._picture = next(self._frames, None)
+
+    def _wait(self, step_ns: int, shown_ns: int) -> None:
+        """Counts from when the last frame was due, so that delays do not add up; but never hurries after a stall."""
+        self._due_ns = (self._due_ns if abs(shown_ns - self._due_ns) < step_ns else shown_ns) + step_ns
+        self._timer.timer_period_ns = max(self._due_ns - self.get_clock().now().nanoseconds, 1)
+        self._timer.reset()
 
 
 def to_image(bgr: np.ndarray, header: Header) -> Image:

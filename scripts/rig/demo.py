@@ -10,10 +10,13 @@ from tempfile import TemporaryDirectory
 
 from sensor_msgs.msg import CompressedImage
 
+from pw_siamfc_ros.camera.clock import NS_PER_S, to_ns
 from pw_siamfc_ros.camera.encodings import MAX_SIDE
 from pw_siamfc_ros.camera.messages import read_frame
 from pw_siamfc_ros.camera.preview import preview
+from pw_siamfc_ros.cli.file_kinds import Kind
 from pw_siamfc_ros.cli.options import parse_box
+from pw_siamfc_ros.cli.outputs import Files, Output, check_files
 from pw_siamfc_ros.media.scene import Scene
 from pw_siamfc_ros.media.video import VideoWriter, open_video
 from pw_siamfc_ros.tracking import Box
@@ -66,7 +69,8 @@ def run(video: Path, box: Box, output: Path) -> None:
                 sides = f"x {seen.x:7.1f}  y {seen.y:7.1f}  width {seen.width:6.1f}  height {seen.height:6.1f}"
                 print(f"/{NAMESPACE}/target/bbox  track {seen.track_id}  {sides}  score {seen.score:.2f}")
             for overlay in overlays:
-                writer.write(preview(read_frame(overlay), None, (MAX_SIDE, MAX_SIDE)))
+                time_s = to_ns(overlay.header.stamp) / NS_PER_S
+                writer.write(preview(read_frame(overlay), None, (MAX_SIDE, MAX_SIDE)), time_s)
             box_count += len(station.boxes)
             station.boxes.clear()
             overlays.clear()
@@ -89,6 +93,7 @@ def main() -> None:
             options.box = render_scene(options.video)
         stack.enter_context(private_ros())
         try:
+            check_files(Files([options.video], [Output(options.output, Kind.VIDEO)]), force=False)
             run(options.video, options.box, options.output)
         except (ValueError, OSError) as error:
             raise SystemExit(f"scripts/demo: {error}") from None

@@ -6,7 +6,7 @@ import pytest
 
 from pw_siamfc_ros.datasets.layouts import find_sequences
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import VideoFile, VideoWriter, open_video
+from pw_siamfc_ros.media.video import VideoWriter, open_video
 
 FRAME_BYTES = 320 * 240 * 3
 
@@ -22,27 +22,17 @@ def sequence(tmp_path_factory, small_scene):
 
 @pytest.mark.parametrize("start", [0, 1, 12, 89])
 def test_backward_is_forward_reversed(sequence, start):
-    backward = list(sequence.frames_backward(start, buffer_bytes=7 * FRAME_BYTES))
+    backward = [shot.bgr for shot in sequence.shots_backward(start, buffer_bytes=7 * FRAME_BYTES)]
     assert np.array_equal(backward, list(sequence.frames())[start::-1])
 
 
 def test_backward_holds_only_its_buffer(sequence):
     tracemalloc.start()
-    count = sum(1 for _ in sequence.frames_backward(89, buffer_bytes=8 * FRAME_BYTES))
+    count = sum(1 for _ in sequence.shots_backward(89, buffer_bytes=8 * FRAME_BYTES))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 90
     assert peak < 13 * FRAME_BYTES
-
-
-def test_a_seek_that_lands_elsewhere_is_noticed(sequence):
-    class Drifting(VideoFile):
-        def frames(self, start=0):
-            return super().frames(start + start // 20)
-
-    drifting = replace(sequence, video=Drifting(**vars(sequence.video)))
-    with pytest.raises(ValueError, match="constant frame rate"):
-        list(drifting.frames_backward(50, buffer_bytes=7 * FRAME_BYTES))
 
 
 def test_a_video_that_ends_early_is_an_error(sequence):

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -41,8 +44,18 @@ def test_bad_input_is_named(tmp_path):
             open_video(tmp_path / name)
     (tmp_path / "1.jpg").touch()
     with pytest.raises(ValueError, match=r"1\.jpg cannot be read"):
-        list(open_video(tmp_path))
+        list(open_video(tmp_path).frames())
     with pytest.raises(ValueError, match="fps must be above 0"):
         open_video(tmp_path, fps=0)
     with pytest.raises(ValueError, match="must end in"):
         VideoWriter(tmp_path / "clip.gif", 30)
+
+
+def test_pyav_loads_only_for_a_video_file(tmp_path):
+    cv2.imwrite(str(tmp_path / "0.png"), grey(0))
+    lines = (
+        "sys.modules['av'] = None",
+        "from pw_siamfc_ros.media.video import open_video",
+        "open_video(sys.argv[1]).size",
+    )
+    subprocess.run([sys.executable, "-c", ";".join(["import sys", *lines]), tmp_path], check=True)
