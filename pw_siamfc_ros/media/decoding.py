@@ -88,5 +88,8 @@ def _to_array(frame: Any, reformatter: VideoReformatter) -> np.ndarray:
     """Upright, as BGR; or as 16-bit grey, which is a thermal camera's counts."""
     layout = "gray16le" if frame.format.name.startswith("gray16") else "bgr24"
     pixels = reformatter.reformat(frame, format=layout, interpolation="BICUBIC", threads=1).to_ndarray()
-    turn = _TURNS.get(frame.rotation % 360)
+    try:
+        turn = _TURNS.get(frame.rotation % 360)
+    except ValueError:  # the file's matrix is no rotation
+        turn = None
     return np.ascontiguousarray(pixels) if turn is None else cv2.rotate(pixels, turn)

@@ -69,6 +69,12 @@ def test_a_rotated_video_comes_upright(tmp_path, degrees, turns):
     assert turned.size == plain.size[:: -1 if turns % 2 else 1]
 
 
+def test_a_blank_matrix_is_no_rotation(tmp_path):
+    path = encode(tmp_path / "a.mp4", EVEN_S[:3])
+    overwrite(path, path.read_bytes().rindex(b"tkhd") + 44, bytes(20))
+    assert numbers_shown(open_video(path)) == [0, 1, 2]
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi", "a.ts"])
 @pytest.mark.parametrize("place", [10, 13, 14])
 @pytest.mark.parametrize("into", [0, 0.5])
