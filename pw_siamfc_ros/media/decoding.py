@@ -10,19 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import av
-import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
 
+from pw_siamfc_ros.media.converter import Converter
 from pw_siamfc_ros.media.packets import decode, open_at
 from pw_siamfc_ros.media.timeline import Timeline, read_timeline
-
-_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
 def read_frames(path: Path, start: int) -> Iterator[np.ndarray | None]:
     """One for each frame from `start`. None stands for a damaged frame, and for any that is built on one."""
-    timeline, reformatter, wanted = read_timeline(path), VideoReformatter(), start
+    timeline, converter, wanted = read_timeline(path), Converter(), start
     count, landmark = len(timeline.times_s), timeline.landmark_before(start)
     threaded, may_step_back = True, landmark > 0
     while wanted < count and landmark < len(timeline.landmarks):
@@ -36,7 +33,7 @@ def read_frames(path: Path, start: int) -> Iterator[np.ndarray | None]:
             for number, frame in chain([first] if first else [], frames):
                 if number >= wanted:
                     yield from repeat(None, number - wanted)
-                    yield _to_array(frame, reformatter)
+                    yield converter.to_array(frame)
                     wanted = number + 1
         # Threads cannot tell which packet was at fault, so the stretch is read once more without them.
         landmark = max(timeline.landmark_before(wanted), landmark if threaded else landmark + 1)
@@ -82,14 +79,3 @@ def _sound_frames(
                     yield int(numbers[frame.pts]), frame
             if packet is None:
                 return
-
-
-def _to_array(frame: Any, reformatter: VideoReformatter) -> np.ndarray:
-    """Upright, as BGR; or as 16-bit grey, which is a thermal camera's counts."""
-    layout = "gray16le" if frame.format.name.startswith("gray16") else "bgr24"
-    pixels = reformatter.reformat(frame, format=layout, interpolation="BICUBIC", threads=1).to_ndarray()
-    try:
-        turn = _TURNS.get(frame.rotation % 360)
-    except ValueError:  # the file's matrix is no rotation
-        turn = None
-    return np.ascontiguousarray(pixels) if turn is None else cv2.rotate(pixels, turn)

@@ -59,7 +59,7 @@ def _read_timeline(path: Path, _version: tuple[int, ...]) -> Timeline:
         (reorders and in_stored_order)
         or codec == "vp8"
         or (codec == "mpeg4" and packets["size"].min() <= 8)
-        or (codec == "h264" and _is_interlaced(path, landmarks[0]))
+        or (codec == "h264" and not kind.startswith("mov") and _is_interlaced(path, landmarks[0]))  # MP4 pairs fields
     ):
         order = _order_by_decoding(path, landmarks[0], packets)
         packets["broken"][order[-1:]] |= shortfall.ticks * tick_s * rate > 1.5  # lost frames may belong before it
