@@ -5,9 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-import av
 import cv2
 import numpy as np
+from av.filter.graph import Graph
 
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
@@ -33,7 +33,7 @@ class Converter:
 
 
 def _graph_for(width: int, height: int, layout: str) -> Any:
-    graph: Any = av.filter.Graph()
+    graph: Any = Graph()
     graph.threads = 1
     source = graph.add_buffer(width=width, height=height, format=layout, time_base=Fraction(1))
     wanted = graph.add("format", "gray16le" if layout.startswith("gray16") else "bgr24")
