@@ -12,7 +12,7 @@ from pw_siamfc_ros.camera.messages import read_frame, read_size, same_picture
 from pw_siamfc_ros.node.frame_buffer import FrameBuffer
 from pw_siamfc_ros.node.settings import NodeSettings
 from pw_siamfc_ros.node.shot import Shot
-from pw_siamfc_ros.tracking import Box, Result, State, Tracker
+from pw_siamfc_ros.tracking import Box, Result, Tracker
 from pw_siamfc_ros.tracking.frame import have_one_shape
 
 
@@ -71,9 +71,8 @@ class LiveTrack:
         first, *later = shots = self.buffer.since(stamp_ns)
         if normalized:
             box = box.scaled(*first.size)
-        self.tracker.init(first.read(), box, time_s=first.time_s)
+        self.result, self._first_size = self.tracker.init(first.read(), box, time_s=first.time_s), first.size
         self._tracks_started += 1
-        self.result, self._first_size = Result(box, 1.0, State.TRACKING, 0.0), first.size
         self._tracked_s, self._changed_s = first.time_s, shots[-1].time_s
         stride = ceil(len(later) / self.settings.catch_up_frames) or 1
         for shot in reversed(later[::-stride]):

@@ -7,63 +7,62 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pw_siamfc_ros.imaging.colour_histogram import PATCH_SIDE, colour_histogram, patch_region
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.frame import resample
 from pw_siamfc_ros.tracking.model import Response
-from pw_siamfc_ros.tracking.signature import PATCH_SIDE, patch_region, signature
+from pw_siamfc_ros.tracking.motion import reshaping
+from pw_siamfc_ros.tracking.tuning import CandidateTuning, Tuning
 
-_MAX_CANDIDATES = 4
-_SHARE_OF_BEST = 0.15  # weaker cells are not worth a look
-_SAME_OBJECT = 0.35  # of a box's size, between centres
-_VOTING_SHARE = 0.5  # of a peak's score
-_SHAPE_DISTRUST = 2.0
+Cell = list[float]  # score, x, y, width, height
 
 
 class Candidate(NamedTuple):
     box: Box
     score: float  # 1 is what the network typically gives a target
-    signature: np.ndarray
+    histogram: np.ndarray
 
 
-def find_candidates(response: Response, expected: Box, min_score: float) -> list[Candidate]:
+def find_candidates(response: Response, expected: Box, min_score: float, tuning: Tuning) -> list[Candidate]:
     """Strongest first. Cells that agree with the size of `expected` have more say in a box."""
-    scores, scale = response.scores, response.scale
-    cells = (scores >= max(min_score, scores[scores.argmax()] * _SHARE_OF_BEST)).nonzero()[0]
-    objects: list[list[list[float]]] = []  # for each, the cells that vote on its box
-    for cell in sorted(np.concatenate([scores[None], response.boxes]).take(cells, 1).T.tolist(), reverse=True):
-        score, x, y, _, _ = cell
-        for voters in objects:
-            peak, peak_x, peak_y, width, height = voters[0]
-            if abs(x - peak_x) < _SAME_OBJECT * width and abs(y - peak_y) < _SAME_OBJECT * height:
-                if score >= peak * _VOTING_SHARE:
-                    voters.append(cell)
-                break
-        else:
-            if len(objects) < _MAX_CANDIDATES:
-                objects.append([cell])
-
-    candidates, middle, (centre_x, centre_y) = [], len(response.crop) / 2, response.region.centre
-    for voters in objects:
-        x, y, width, height = _vote(voters, expected.width / scale, expected.height / scale)
+    candidates, scale, middle, (centre_x, centre_y) = [], response.scale, len(response.crop) / 2, response.region.centre
+    for voters in _group_cells(response, min_score, tuning.candidates):
+        x, y, width, height = _vote(voters, expected.width / scale, expected.height / scale, tuning.candidates)
         in_crop = Box.around(middle + x, middle + y, width, height)
         patch = resample(response.crop, patch_region(in_crop), (PATCH_SIDE, PATCH_SIDE))
         box = Box.around(centre_x + x * scale, centre_y + y * scale, width * scale, height * scale)
-        candidates.append(Candidate(box, voters[0][0], signature(patch)))
+        candidates.append(Candidate(box, voters[0][0], colour_histogram(patch, tuning.appearance.surroundings_weight)))
     return candidates
 
 
-def reshaping(width: float, height: float, to_width: float, to_height: float) -> float:
-    """0 for the same size, and 0.69 for each side that doubles or halves."""
-    return abs(math.log(to_width / width)) + abs(math.log(to_height / height))
+def _group_cells(response: Response, min_score: float, tuning: CandidateTuning) -> list[list[Cell]]:
+    """For each object, the cells that vote on its box, its peak first."""
+    scores, reach = response.scores, tuning.same_object_sizes
+    strong = (scores >= max(min_score, scores[scores.argmax()] * tuning.of_best_share)).nonzero()[0]
+    objects: list[list[Cell]] = []
+    for cell in sorted(np.concatenate([scores[None], response.boxes]).take(strong, 1).T.tolist(), reverse=True):
+        score, x, y, _, _ = cell
+        for voters in objects:
+            peak, peak_x, peak_y, width, height = voters[0]
+            if abs(x - peak_x) < reach * width and abs(y - peak_y) < reach * height:
+                if score >= peak * tuning.voting_share:
+                    voters.append(cell)
+                break
+        else:
+            if len(objects) < tuning.most:
+                objects.append([cell])
+    return objects
 
 
-def _vote(voters: list[list[float]], usual_width: float, usual_height: float) -> tuple[float, float, float, float]:
+def _vote(voters: list[Cell], usual_width: float, usual_height: float, tuning: CandidateTuning) -> list[float]:
     total = sum_x = sum_y = sum_width = sum_height = 0.0
     for score, x, y, width, height in voters:
-        weight = score * score * math.exp(-_SHAPE_DISTRUST * reshaping(usual_width, usual_height, width, height))
+        weight = (
+            score * score * math.exp(-tuning.reshaping_weight * reshaping(usual_width, usual_height, width, height))
+        )
         total += weight
         sum_x += weight * x
         sum_y += weight * y
         sum_width += weight * width
         sum_height += weight * height
-    return sum_x / total, sum_y / total, sum_width / total, sum_height / total
+    return [sum_x / total, sum_y / total, sum_width / total, sum_height / total]

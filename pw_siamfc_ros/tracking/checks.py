@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pw_siamfc_ros.imaging.colour_histogram import patch_region
 from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.frame import ArrayFrame, Frame
 
@@ -23,12 +24,15 @@ def as_frame(image: np.ndarray | Frame) -> Frame:
     return image
 
 
-def target_box(values: Iterable[float], frame: Frame) -> Box:
-    """The part of a user's box that lies in the frame, if that can be tracked."""
+def as_box(values: Iterable[float]) -> Box:
     try:
-        given = Box(*map(float, values))
+        return Box(*map(float, values))
     except (TypeError, ValueError):
         raise ValueError(f"a box is four numbers, x, y, width and height, not {values!r}") from None
+
+
+def trackable_part(given: Box, frame: Frame) -> Box:
+    """The part of a user's box that lies in the frame, if that can be tracked."""
     shown = f"the box ({', '.join(f'{value:g}' for value in given)})"
     if not all(map(math.isfinite, given)):
         raise ValueError(f"{shown} is not finite")
@@ -44,7 +48,7 @@ def target_box(values: Iterable[float], frame: Frame) -> Box:
     if longer > shorter * MAX_ASPECT:
         raise ValueError(f"{shown} is too thin: its sides may differ by a factor of {MAX_ASPECT:g} at most")
     # An object of one colour shows by its outline, so look a little past the box.
-    pixels = frame.sample(Box.around(*box.centre, box.width * 1.5, box.height * 1.5).intersection(whole), (64, 64))
+    pixels = frame.sample(patch_region(box).intersection(whole), (64, 64))
     if np.ptp(pixels, axis=(0, 1)).max() < _MIN_CONTRAST:
         raise ValueError(f"{shown} and its surroundings are of one colour: there is nothing to track")
     return box

@@ -17,3 +17,8 @@ class Result(NamedTuple):
     score: float  # the chance that the box overlaps the target by 0.5 or more
     state: State
     unseen_s: float  # since the last sighting
+
+    @classmethod
+    def given(cls, box: Box) -> "Result":
+        """For the frame that the target is picked in."""
+        return cls(box, 1.0, State.TRACKING, 0.0)

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from pw_siamfc_ros.tracking.checks import as_frame, target_box
+from pw_siamfc_ros.imaging.analysed_frame import AnalysedFrame
+from pw_siamfc_ros.tracking.checks import as_box, as_frame, trackable_part
 from pw_siamfc_ros.tracking.frame import Frame, ResizedFrame, have_one_shape
 from pw_siamfc_ros.tracking.model import Model
 from pw_siamfc_ros.tracking.result import Result
 from pw_siamfc_ros.tracking.settings import Settings
 from pw_siamfc_ros.tracking.track import Track
+from pw_siamfc_ros.tracking.tuning import Tuning
 
 _ASSUMED_STEP_S = 1 / 30
 
@@ -22,19 +24,23 @@ _ASSUMED_STEP_S = 1 / 30
 class Tracker:
     """Follows one target. The keywords are the fields of `Settings`. A ValueError leaves the track as it was."""
 
-    def __init__(self, model: str | PathLike[str] = Settings.model, **settings: Any) -> None:
-        self.settings = Settings(model=fspath(model), **settings)
+    def __init__(
+        self, model: str | PathLike[str] = Settings.model, *, tuning: Tuning | None = None, **settings: Any
+    ) -> None:
+        self.settings, self.tuning = Settings(model=fspath(model), **settings), tuning or Tuning()
         self.model = Model(self.settings.model, self.settings.engine, self.settings.threads)
         self.engine = self.model.engine
         self._track: Track | None = None
 
-    def init(self, image: np.ndarray | Frame, box: Iterable[float], time_s: float = 0.0) -> None:
-        """Start a new track from `box`: x, y, width, height in pixels."""
-        frame = as_frame(image)
+    def init(self, image: np.ndarray | Frame, box: Iterable[float], time_s: float = 0.0) -> Result:
+        """Start a new track from `box`: x, y, width, height in pixels. The result holds that box."""
+        frame, given = as_frame(image), as_box(box)
         if not math.isfinite(time_s):
             raise ValueError(f"the time must be finite, not {time_s}")
-        self._track = Track(self.model, frame, target_box(box, frame))
-        self._size, self._time_s = (frame.width, frame.height), time_s
+        target, analysed = trackable_part(given, frame), AnalysedFrame(frame)
+        self._track = Track(self.model, analysed, target, self.tuning)
+        self._size, self._time_s, self._last_grey = (frame.width, frame.height), time_s, analysed.grey
+        return Result.given(given)
 
     def update(self, image: np.ndarray | Frame, time_s: float | None = None) -> Result:
         """A frame with no time, or with the last one's, counts as 1/30 s later."""
@@ -51,6 +57,10 @@ class Tracker:
             raise ValueError(f"the time must be finite and not before the last frame's {self._time_s} s, not {time_s}")
         # The track stays in its first frame's pixels, so a new resolution changes nothing that it has learnt.
         resized = None if size == self._size else ResizedFrame(frame, *self._size)
-        result = self._track.update(resized or frame, (time_s - self._time_s) or _ASSUMED_STEP_S, self.settings)
-        self._time_s = time_s
+        camera = self.tuning.camera
+        analysed = AnalysedFrame.after(
+            self._last_grey, resized or frame, camera.min_flow_points, camera.cut_grey_levels
+        )
+        result = self._track.update(analysed, (time_s - self._time_s) or _ASSUMED_STEP_S, self.settings)
+        self._time_s, self._last_grey = time_s, analysed.grey
         return result._replace(box=resized.to_own_pixels(result.box)) if resized else result

@@ -12,8 +12,7 @@ _BINS, _RANGES = [8, 8, 8], [0, 256] * 3
 # The patch shows the box in its middle 16 pixels.
 _CORE = np.pad(np.ones((12, 12), np.uint8), 6)
 _SURROUNDINGS = np.pad(np.zeros((16, 16), np.uint8), 4, constant_values=1)
-_SURROUNDINGS_WEIGHT = 0.25
-# Spreads a plain colour over neighbouring bins, so that a slight change of light is a slight change of signature.
+# Spreads a plain colour over neighbouring bins, so that a slight change of light is a slight change of histogram.
 _DITHER = np.random.default_rng(0).integers(-12, 13, (PATCH_SIDE, PATCH_SIDE, 1), np.int8).repeat(3, axis=2)
 
 
@@ -21,11 +20,11 @@ def patch_region(box: Box) -> Box:
     return Box.around(*box.centre, box.width * 1.5, box.height * 1.5)
 
 
-def signature(patch: np.ndarray) -> np.ndarray:
+def colour_histogram(patch: np.ndarray, surroundings_weight: float) -> np.ndarray:
     """The root of the core's histogram, in which colours that the surroundings share count for less."""
     patch = cv2.add(patch, _DITHER, dtype=cv2.CV_8U)
     core, around = colour_counts(patch, _CORE), colour_counts(patch, _SURROUNDINGS)
-    return unit(core / np.sqrt(cv2.addWeighted(core, 1, around, _SURROUNDINGS_WEIGHT, 1e-6).ravel()))
+    return unit(core / np.sqrt(cv2.addWeighted(core, 1, around, surroundings_weight, 1e-6).ravel()))
 
 
 def unit(vector: np.ndarray) -> np.ndarray:
