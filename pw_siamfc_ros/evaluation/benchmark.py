@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +16,8 @@ from pw_siamfc_ros.evaluation.timing import Clip, Timing, scene_clip, time_in_tu
 from pw_siamfc_ros.media.landscape import paint_landscape
 from pw_siamfc_ros.media.scene import Scene
 from pw_siamfc_ros.tracking import Tracker
+from pw_siamfc_ros.tracking.engines import usable_engines
 
-ENGINES = ("openvino", "onnxruntime")
 SCENE_FRAMES = 16  # as many 4K frames as a clip holds, so that all sizes play the same motion
 
 
@@ -39,7 +38,7 @@ def time_updates(
     """Each model on each installed engine, and each peer."""
     trackers = {peer.name: peer.build() for peer in peers}
     for model in models:
-        for engine in filter(find_spec, ENGINES):
+        for engine in usable_engines("auto"):
             tracker = replace(model, settings=replace(model.settings, engine=engine)).build()
             trackers[f"{model.name} on {tracker.engine}"] = tracker
     return time_in_turn({name: (tracker, clip) for name, tracker in trackers.items()}, settings.rounds)

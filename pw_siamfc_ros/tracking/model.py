@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.engines import choose_engine, compile_graph
+from pw_siamfc_ros.tracking.engines import compile_graph, usable_engines
 from pw_siamfc_ros.tracking.frame import ArrayFrame, Colour, Frame, crop_frame
 from pw_siamfc_ros.tracking.model_file import ModelError, find_model, read_model
 
@@ -31,14 +31,19 @@ class Response(NamedTuple):
 class Model:
     def __init__(self, name: str, engine: str, threads: int) -> None:
         self.path = find_model(name)
-        file, engine = read_model(self.path), choose_engine(engine)
-        self.geometry, self.engine = file.geometry, f"{engine} {file.precision}"
-        try:
-            self._template = compile_graph(file.template_graph, engine, threads, exact=True)
-            self._search = compile_graph(file.search_graph, engine, threads, exact=True)
-            self._try_out()
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise ModelError(f"{engine} cannot run {self.path}: {' '.join(str(error).split())}") from error
+        file, faults = read_model(self.path), []
+        self.geometry = file.geometry
+        for candidate in usable_engines(engine):
+            try:
+                self._template = compile_graph(file.template_graph, candidate, threads, exact=True)
+                self._search = compile_graph(file.search_graph, candidate, threads, exact=True)
+                self._try_out()
+            except Exception as error:  # ONNX Runtime's errors share no narrower base
+                faults.append(f"{candidate} cannot run {self.path}: {' '.join(str(error).split())}")
+            else:
+                self.engine = f"{candidate} {file.precision}"
+                return
+        raise ModelError("; ".join(faults))
 
     def template(self, frame: Frame, target: Box, fill: Colour) -> Kernels:
         size = self.geometry.template_size

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from pw_siamfc_ros.tracking import Box, ModelError, State, Tracker
+from pw_siamfc_ros.tracking import Box, ModelError, State, Tracker, engines
 from pw_siamfc_ros.tracking.model_file import find_model, read_model
 from tabletop import HOME, with_badge
 
@@ -61,6 +61,14 @@ def test_a_bad_file_is_one_clear_line(spoil, fault, tmp_path):
         Tracker(tmp_path / "bad")
     assert str(tmp_path / "bad") in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_auto_goes_on_to_the_next_engine_when_one_fails(monkeypatch):
+    first, second = engines.usable_engines("auto")
+    monkeypatch.setattr(engines, f"import_{first}", lambda: __import__("a_missing_library"))
+    assert Tracker().engine == f"{second} int8"
+    with pytest.raises(ModelError, match=f"{first} cannot run .*a_missing_library"):
+        Tracker(engine=first)
 
 
 def test_a_missing_model_lists_the_shipped_ones():
