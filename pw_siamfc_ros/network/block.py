@@ -21,7 +21,7 @@ class ChannelWeighting(nn.Linear):
         if maps.requires_grad:  # the pool's gradient leaves the channels-last layout, which costs a tenth of a step
             means = maps.sum((2, 3), keepdim=True) / maps[0, 0].numel()
         else:
-            means = functional.adaptive_avg_pool2d(maps, 1)
+            means = maps.mean((2, 3), keepdim=True)
         # As a convolution, since the engines fuse that with the tanh and need no reshaping around it.
         return maps * torch.tanh(functional.conv2d(means, self.weight[..., None, None], self.bias))
 

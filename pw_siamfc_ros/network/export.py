@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-import io
+import logging
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from statistics import median
 
 import torch
+from onnxscript import opset18
+from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
 from pw_siamfc_ros.network.checkpoint import Checkpoint
@@ -21,7 +24,20 @@ _MIN_TYPICAL_SCORE = 0.1  # an untrained network's noise is not worth amplifying
 Crops = Callable[[], Iterable[tuple[Tensor, Tensor]]]  # gives batches of template and search bytes that hold a target
 
 
+@contextmanager
+def _without_advice() -> Iterator[None]:
+    """The exporter misses torchvision, and the quantiser a pre-processing step. Neither is needed."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", FutureWarning)  # torch's, about its own code
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
 @torch.no_grad()
+@_without_advice()
 def export(checkpoint: Checkpoint, crops: Crops, precision: str) -> ModelFile:
     """`crops` set the scale of the scores and, for int8, of every layer."""
     network = deepcopy(checkpoint.network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
@@ -53,16 +69,16 @@ def export(checkpoint: Checkpoint, crops: Crops, precision: str) -> ModelFile:
 
 
 def _to_onnx(module: nn.Module, example: tuple[Tensor, ...], inputs: list[str], outputs: list[str]) -> bytes:
-    buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # tracing freezes the shapes, as intended
-        torch.onnx.export(
-            module.eval(),
-            example,
-            buffer,  # type: ignore[arg-type]
-            input_names=inputs,
-            output_names=outputs,
-            opset_version=13,
-            dynamo=False,
-        )
-    return buffer.getvalue()
+    program = torch.onnx.export(
+        module.eval(),
+        example,
+        input_names=inputs,
+        output_names=outputs,
+        opset_version=18,
+        # The only mean is the weighting's pool, which the engines run in int8 only under this name.
+        custom_translation_table={torch.ops.aten.mean.dim: lambda maps, dim, keepdim: opset18.GlobalAveragePool(maps)},
+        verbose=False,
+    )
+    assert program is not None
+    ClearMetadataAndDocStringPass()(program.model)  # it holds stack traces, with this machine's paths
+    return program.model_proto.SerializeToString()

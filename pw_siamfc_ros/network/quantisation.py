@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,31 +34,28 @@ def quantise(graph: bytes, samples: Iterable[tuple[Tensor, ...]]) -> bytes:
 
     model = onnx.load_from_string(graph)
     # The gates and the outputs are a few numbers each. In float they are both faster and more exact.
-    in_float = [node.name for node in model.graph.node if _stays_float(node)]
+    means = {node.output[0] for node in model.graph.node if node.op_type == "GlobalAveragePool"}
+    in_float = [node.name for node in model.graph.node if _stays_float(node, means)]
     first_convolution = next(node for node in model.graph.node if node.op_type == "Conv")
-    logging.disable(logging.WARNING)  # it advises a pre-processing step, which the export has done
-    try:
-        with TemporaryDirectory() as folder:
-            out = Path(folder, "int8.onnx")
-            quantize_static(
-                model,
-                out,
-                _Samples([tensor.name for tensor in model.graph.input], samples),
-                op_types_to_quantize=_QUANTISED,
-                nodes_to_exclude=in_float,
-                activation_type=QuantType.QUInt8,
-                per_channel=True,
-                reduce_range=True,  # x86 without VNNI overflows on weights of the full 8 bits
-                extra_options={
-                    "CalibMovingAverage": True,
-                    "CalibMovingAverageConstant": 0.05,
-                    "TensorQuantOverrides": {first_convolution.input[0]: [_AS_PIXELS]},
-                },
-            )
-            return out.read_bytes()
-    finally:
-        logging.disable(logging.NOTSET)
+    with TemporaryDirectory() as folder:
+        quantize_static(
+            model,
+            out := Path(folder, "int8.onnx"),
+            _Samples([tensor.name for tensor in model.graph.input], samples),
+            op_types_to_quantize=_QUANTISED,
+            nodes_to_exclude=in_float,
+            activation_type=QuantType.QUInt8,
+            per_channel=True,
+            reduce_range=True,  # x86 without VNNI overflows on weights of the full 8 bits
+            extra_options={
+                "CalibMovingAverage": True,
+                "CalibMovingAverageConstant": 0.05,
+                "TensorQuantOverrides": {first_convolution.input[0]: [_AS_PIXELS]},
+            },
+        )
+        return out.read_bytes()
 
 
-def _stays_float(node: onnx.NodeProto) -> bool:
-    return node.name.endswith(("weighting/Conv", "/score/Conv", "/sides/Conv")) or "boxes" in node.output
+def _stays_float(node: onnx.NodeProto, means: set[str]) -> bool:
+    is_output = any(name in ("network.score.weight", "network.sides.weight") for name in node.input)
+    return is_output or node.input[0] in means or "boxes" in node.output

@@ -41,9 +41,7 @@ class PruningSettings:
 
 @dataclass(frozen=True)
 class ExportSettings:
-    precision: str = setting(
-        "int8", "int8 is about twice as fast, and a quarter of the size.", choices=("int8", "float")
-    )
+    precision: str = setting("int8", "int8 is faster and smaller; float is exact.", choices=("int8", "float"))
     images: int = setting(128, "Pairs that scores and int8 are calibrated on.", within=(1, 10**5))
 
     def __post_init__(self) -> None:
