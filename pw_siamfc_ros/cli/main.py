@@ -24,7 +24,9 @@ COMMANDS = {
     "import-official": "Convert the official SiamFC++ AlexNet checkpoint.",
 }
 EXTRA_OF_LIBRARY = {
-    **dict.fromkeys(("cachetools", "huggingface_hub", "ijson", "onnx", "safetensors", "torch"), "train"),
+    **dict.fromkeys(
+        ("cachetools", "huggingface_hub", "ijson", "onnx", "onnxscript", "PIL", "safetensors", "torch"), "train"
+    ),
     "matplotlib": "evaluate",
 }
 INTERRUPTED = 130

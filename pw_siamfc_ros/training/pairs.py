@@ -15,6 +15,7 @@ from pw_siamfc_ros.tracking.geometry import Geometry
 from pw_siamfc_ros.training.catalogue import Catalogue, Entry
 from pw_siamfc_ros.training.degrading import degrade_pair
 from pw_siamfc_ros.training.pictures import Pictures, View
+from pw_siamfc_ros.training.readable import Readable
 from pw_siamfc_ros.training.sighting import Kind
 from pw_siamfc_ros.training.staging import PASTED, Pair, Stage
 from pw_siamfc_ros.training.warping import Pose, draw_scene
@@ -29,8 +30,9 @@ class Batch(NamedTuple):
 
 class Pairs(Dataset):
     def __init__(self, catalogue: Catalogue, geometry: Geometry, batch: int, seed: str, cache_mb: int = 64) -> None:
-        self.catalogue, self.geometry, self.batch, self.seed = catalogue, geometry, batch, seed
+        self.geometry, self.batch, self.seed = geometry, batch, seed
         self.pictures = Pictures(cache_mb)
+        self.catalogue = Readable(catalogue, self.pictures)
 
     def __getitem__(self, number: int) -> Batch:
         random = Random(f"{self.seed}/{number}")

@@ -43,5 +43,5 @@ def test_a_missing_library_is_one_line_with_its_extra(library, line, install, tm
 
 def test_every_library_of_an_extra_is_known_to_be():
     project = (Path(__file__).parents[2] / "pyproject.toml").read_text()
-    extras = dict(re.findall(r"^(train|evaluate) = (.*)", project, re.MULTILINE))
+    extras = dict(re.findall(r"^(train|evaluate) = (.*)", project.replace("pillow", "PIL"), re.MULTILINE))
     assert {name: extra for extra, names in extras.items() for name in re.findall(r'"(\w+)', names)} == EXTRA_OF_LIBRARY

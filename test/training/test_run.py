@@ -93,3 +93,12 @@ def test_a_checkpoint_without_a_digest_is_still_its_runs(finished, packs, tmp_pa
     fewer = shutil.copytree(packs, tmp_path / packs.name, ignore=shutil.ignore_patterns("0.zip"))
     assert main(train_words(fewer, tmp_path / "old")) == 1
     assert "the data has changed" in capsys.readouterr().err
+
+
+def test_an_unreadable_picture_does_not_end_the_run(tmp_path, capsys):
+    data = write_sequence(tmp_path / "flight", 0)
+    (data / "00000003.jpg").write_bytes(b"damaged")
+    assert main(train_words(data, tmp_path / "alone", "--steps", "4")) == 0
+    assert "00000003.jpg" in capsys.readouterr().err
+    assert main(train_words(data, tmp_path / "helped", "--steps", "4", "--workers", "2")) == 0
+    assert load_checkpoint(tmp_path / "alone").fingerprint() == load_checkpoint(tmp_path / "helped").fingerprint()
