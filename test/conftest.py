@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.simulation.scene import Scene
 from training_data import write_pack
 
 # The same examples on every run, and no verdict that depends on the machine's speed.

@@ -5,7 +5,8 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-from pw_siamfc_ros.media.video import VideoWriter, open_video
+from pw_siamfc_ros.sources.video import open_video
+from pw_siamfc_ros.sources.writer import VideoWriter
 from rig import demo
 from rig.programs import Program
 from rig.station import DEADLINE_S

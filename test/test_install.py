@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pw_siamfc_ros.media.video import VideoWriter
+from pw_siamfc_ros.sources.writer import VideoWriter
 from pw_siamfc_ros.tracking import Box
 
 ROOT = Path(__file__).parents[1]

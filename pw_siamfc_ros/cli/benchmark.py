@@ -34,15 +34,15 @@ def files(arguments: argparse.Namespace) -> Files:
 
 def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.cli.overhead import time_commands, time_slowest_help
-    from pw_siamfc_ros.evaluation.benchmark import time_against_eager, time_hard_cases, time_updates
-    from pw_siamfc_ros.evaluation.hardware import describe_machine
+    from pw_siamfc_ros.evaluation.baselines.peers import Peer
     from pw_siamfc_ros.evaluation.own_model import own_models
-    from pw_siamfc_ros.evaluation.peers import Peer
-    from pw_siamfc_ros.evaluation.speed_report import SpeedReport
-    from pw_siamfc_ros.evaluation.timing import load_clip, scene_clip
+    from pw_siamfc_ros.evaluation.speed.benchmark import time_against_eager, time_hard_cases, time_updates
+    from pw_siamfc_ros.evaluation.speed.hardware import describe_machine
+    from pw_siamfc_ros.evaluation.speed.report import SpeedReport
+    from pw_siamfc_ros.evaluation.speed.timing import load_clip, scene_clip
     from pw_siamfc_ros.files import write_atomically
-    from pw_siamfc_ros.media.scene import Scene
-    from pw_siamfc_ros.media.video import open_video
+    from pw_siamfc_ros.simulation.scene import Scene
+    from pw_siamfc_ros.sources.video import open_video
     from pw_siamfc_ros.tracking import Box
 
     settings = read_settings(arguments, BenchmarkSettings)

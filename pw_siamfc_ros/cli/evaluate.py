@@ -50,13 +50,13 @@ def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.datasets.layouts import list_sequences, load_sequences
     from pw_siamfc_ros.datasets.left_out import LeftOut
     from pw_siamfc_ros.datasets.splits import for_scoring
-    from pw_siamfc_ros.evaluation.evaluate import evaluate
+    from pw_siamfc_ros.evaluation.accuracy.evaluate import evaluate
+    from pw_siamfc_ros.evaluation.accuracy.report import protocols_in, summary, write_report
+    from pw_siamfc_ros.evaluation.baselines.peers import Peer
     from pw_siamfc_ros.evaluation.own_model import own_models
-    from pw_siamfc_ros.evaluation.peers import Peer
-    from pw_siamfc_ros.evaluation.report import protocols_in, summary, write_report
 
     if arguments.plots:  # a missing library should show before the work, not after
-        from pw_siamfc_ros.evaluation.plots import write_plots
+        from pw_siamfc_ros.evaluation.accuracy.plots import write_plots
 
     settings = read_settings(arguments, EvaluationSettings)
     ours = own_models(["default"] if arguments.models is None else arguments.models, read_settings(arguments, Settings))

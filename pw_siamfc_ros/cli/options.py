@@ -8,32 +8,32 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-Declared = TypeVar("Declared")
+SettingsType = TypeVar("SettingsType")
 
 
 def add_settings(
     parser: argparse.ArgumentParser, settings_type: Any, *, title: str = "settings", without: Collection[str] = ()
 ) -> None:
-    """One option for each `declared.setting` of a dataclass, but those named in `without`."""
+    """One option for each `schema.setting` of a dataclass, but those named in `without`."""
     group = parser.add_argument_group(title)
-    for declared in fields(settings_type):
-        if declared.name in without:
+    for entry in fields(settings_type):
+        if entry.name in without:
             continue
-        kind, within, choices = type(declared.default), declared.metadata["within"], declared.metadata["choices"]
+        kind, within, choices = type(entry.default), entry.metadata["within"], entry.metadata["choices"]
         how: dict[str, Any] = {"type": kind, "choices": choices or None, "metavar": "N" if within else None}
         allowed = f"{within[0]} to {within[1]}; " if within else ""
-        text = f"{declared.metadata['description']} ({allowed}default: {declared.default!r})"
+        text = f"{entry.metadata['description']} ({allowed}default: {entry.default!r})"
         group.add_argument(
-            f"--{declared.name.replace('_', '-')}",
-            default=declared.default,
+            f"--{entry.name.replace('_', '-')}",
+            default=entry.default,
             help=text.replace("%", "%%"),
             **({"action": argparse.BooleanOptionalAction} if kind is bool else how),
         )
 
 
-def read_settings(arguments: argparse.Namespace, settings_type: type[Declared]) -> Declared:
+def read_settings(arguments: argparse.Namespace, settings_type: type[SettingsType]) -> SettingsType:
     """The dataclass, with its own default for a setting that is not an option."""
-    names = {declared.name for declared in fields(settings_type)}  # type: ignore[arg-type]
+    names = {entry.name for entry in fields(settings_type)}  # type: ignore[arg-type]
     return settings_type(**{name: value for name, value in vars(arguments).items() if name in names})
 
 
@@ -46,7 +46,7 @@ def parse_box(text: str) -> tuple[float, float, float, float]:
 
 
 def model_paths(models: Iterable[str]) -> list[Path]:
-    from pw_siamfc_ros.tracking.model_file import find_model
+    from pw_siamfc_ros.inference.model_file import find_model
 
     return [find_model(model) for model in models]
 

@@ -65,7 +65,8 @@ def _refuse_loss(output: Output, force: bool) -> None:
 
 
 def _refuse_stray_frame(output: Output, target: Path, targets: list[Path], reads: list[Path]) -> None:
-    from pw_siamfc_ros.media.video import IMAGE_SUFFIXES, list_names
+    from pw_siamfc_ros.sources.images import IMAGE_SUFFIXES
+    from pw_siamfc_ros.sources.listing import list_names
 
     folder = target.parent
     is_read = folder.is_dir() and any(folder.is_relative_to(read.resolve()) for read in reads)

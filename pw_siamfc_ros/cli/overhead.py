@@ -15,10 +15,11 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from pw_siamfc_ros.cli.main import COMMANDS, main
 from pw_siamfc_ros.datasets.box_files import format_boxes
-from pw_siamfc_ros.evaluation.benchmark import Ratio
 from pw_siamfc_ros.evaluation.runs import run_tracker
-from pw_siamfc_ros.media.scene import Scene
-from pw_siamfc_ros.media.video import VideoWriter, open_video
+from pw_siamfc_ros.evaluation.speed.benchmark import Ratio
+from pw_siamfc_ros.simulation.scene import Scene
+from pw_siamfc_ros.sources.video import open_video
+from pw_siamfc_ros.sources.writer import VideoWriter
 from pw_siamfc_ros.tracking import Tracker
 
 

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def files(arguments: argparse.Namespace) -> Files:
     from pw_siamfc_ros.network.checkpoint import load_checkpoint
-    from pw_siamfc_ros.sweep.points import plan_models
+    from pw_siamfc_ros.training.sweep.points import plan_models
 
     writes = in_folder(arguments.output, ("sweep.md", "sweep.json", "sweep.png", "evaluation"))
     for planned in plan_models(load_checkpoint(arguments.checkpoint), arguments.ratios, arguments.output):
@@ -44,10 +44,10 @@ def files(arguments: argparse.Namespace) -> Files:
 def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.datasets.layouts import find_sequences
     from pw_siamfc_ros.network.checkpoint import load_checkpoint
-    from pw_siamfc_ros.sweep.points import make_models, measure_models, plan_models
-    from pw_siamfc_ros.sweep.report import table, write_report
     from pw_siamfc_ros.training.processes import join_processes
     from pw_siamfc_ros.training.sources import open_catalogue
+    from pw_siamfc_ros.training.sweep.points import make_models, measure_models, plan_models
+    from pw_siamfc_ros.training.sweep.report import table, write_report
 
     settings = read_settings(arguments, TrainingSettings)
     images = read_settings(arguments, ExportSettings).images

@@ -40,19 +40,18 @@ def files(arguments: argparse.Namespace) -> Files:
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from pw_siamfc_ros.camera.clock import format_stamp
-    from pw_siamfc_ros.cli.recording import open_recording
     from pw_siamfc_ros.cli.rows import Rows
-    from pw_siamfc_ros.media.drawing import annotate
-    from pw_siamfc_ros.media.video import VideoWriter
-    from pw_siamfc_ros.tracking import Box, Result, State, Tracker
+    from pw_siamfc_ros.imaging.drawing import annotate
+    from pw_siamfc_ros.sources.clock import format_stamp
+    from pw_siamfc_ros.sources.recording import open_recording
+    from pw_siamfc_ros.sources.writer import VideoWriter
+    from pw_siamfc_ros.tracking import Tracker
 
     if arguments.start < 0:
         raise ValueError(f"--start must be 0 or more, not {arguments.start}")
     recording = open_recording(arguments.input, arguments.start, arguments.fps, arguments.topic)
     tracker, first = Tracker(**asdict(read_settings(arguments, Settings))), recording.first
-    tracker.init(first.frame, arguments.box, time_s=first.time_s)
-    result = Result(Box(*arguments.box), 1.0, State.TRACKING, 0.0)
+    result = tracker.init(first.frame, arguments.box, time_s=first.time_s)
 
     with ExitStack() as stack:
         video = stack.enter_context(VideoWriter(arguments.annotated, recording.fps)) if arguments.annotated else None

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pw_siamfc_ros.datasets.coco_index import fill_index
-from pw_siamfc_ros.datasets.notices import warn
 from pw_siamfc_ros.datasets.orientation import Labelled, how_labelled
+from pw_siamfc_ros.notices import warn
 
 _BOXES = "SELECT x, y, width, height FROM boxes WHERE image = ? AND width > 0 AND height > 0 ORDER BY rowid"
 _SIGNS_OF_CORNERS = """

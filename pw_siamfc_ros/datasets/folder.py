@@ -8,7 +8,10 @@ from pathlib import Path
 from pw_siamfc_ros.datasets.labelling import Found
 from pw_siamfc_ros.datasets.names import find_box_file, find_named
 from pw_siamfc_ros.datasets.splits import listed_split
-from pw_siamfc_ros.media.video import IMAGE_SUFFIXES, VIDEO_SUFFIXES, Video, list_folders, list_names, open_video
+from pw_siamfc_ros.sources.frames import Video
+from pw_siamfc_ros.sources.images import IMAGE_SUFFIXES
+from pw_siamfc_ros.sources.listing import list_folders, list_names
+from pw_siamfc_ros.sources.video import VIDEO_SUFFIXES, open_video
 
 
 def read(folder: Path) -> list[Found] | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pw_siamfc_ros.datasets.labelling import Found
 from pw_siamfc_ros.datasets.names import box_file
-from pw_siamfc_ros.media.video import open_images
+from pw_siamfc_ros.sources.images import open_images
 
 FPS = 10.0
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from pw_siamfc_ros.datasets.box_files import read_boxes, read_flags
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import Video
+from pw_siamfc_ros.sources.frames import Video
 
 Split = Literal["training", "test"]
 

@@ -10,7 +10,8 @@ from pw_siamfc_ros.datasets import folder, got10k, lasot, uav123, uavdt, visdron
 from pw_siamfc_ros.datasets.labelling import Found
 from pw_siamfc_ros.datasets.left_out import LeftOut
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import Video, list_folders
+from pw_siamfc_ros.sources.frames import Video
+from pw_siamfc_ros.sources.listing import list_folders
 
 # Each gives None for a folder that is not in its layout. The plain folder is last, since others extend it.
 READERS = (uav123.read, visdrone.read, uavdt.read, got10k.read, lasot.read, folder.read)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from pw_siamfc_ros.datasets.labelling import Found
-from pw_siamfc_ros.datasets.notices import warn
 from pw_siamfc_ros.datasets.sequence import Sequence
+from pw_siamfc_ros.notices import warn
 
 Named = TypeVar("Named", Found, Sequence)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from pw_siamfc_ros.media.video import list_names
+from pw_siamfc_ros.sources.listing import list_names
 
 
 def find_named(folder: Path, *names: str) -> Path | None:

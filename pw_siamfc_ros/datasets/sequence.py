@@ -8,8 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from pw_siamfc_ros.media.shots import Shot
-from pw_siamfc_ros.media.video import Video, VideoFile
+from pw_siamfc_ros.sources.frames import Video, VideoFrame
+from pw_siamfc_ros.sources.video import VideoFile
 
 BACKWARD_BUFFER_BYTES = 256 * 2**20
 
@@ -19,7 +19,7 @@ class Sequence:
     name: str
     video: Video
     boxes: np.ndarray  # (frames, 4) of x, y, width, height; NaN where the target is absent
-    # Empty until `shots` meets damage, and complete from then on. To look beforehand would decode sound videos twice.
+    # Empty until reading meets damage, and complete from then on. To look beforehand would decode sound videos twice.
     damaged: set[int] = field(default_factory=set, init=False)
 
     @property
@@ -44,26 +44,26 @@ class Sequence:
             raise IndexError(f"{self.name} has frames 0 to {len(self) - 1}, not {index}")
         return next(self.frames(index))
 
-    def shots(self, start: int = 0, stop: int | None = None) -> Iterator[Shot]:
+    def numbered(self, start: int = 0, stop: int | None = None) -> Iterator[VideoFrame]:
         """The sound frames from `start` to just before `stop`."""
         self._check_length()
         times_s = self.video.times_s
         for number, pixels in zip(range(len(self))[start:stop], self.video.read(start), strict=False):
             if not isinstance(pixels, ValueError):
                 if number not in self.damaged:
-                    yield Shot(number, float(times_s[number]), pixels)
+                    yield VideoFrame(number, float(times_s[number]), pixels)
             elif number not in self.damaged:
                 every = enumerate(islice(self.video.read(), len(self)))
                 self.damaged.update([number], (index for index, one in every if isinstance(one, ValueError)))
 
-    def shots_backward(self, start: int, buffer_bytes: int = BACKWARD_BUFFER_BYTES) -> Iterator[Shot]:
+    def numbered_backward(self, start: int, buffer_bytes: int = BACKWARD_BUFFER_BYTES) -> Iterator[VideoFrame]:
         """From `start` down to 0. A video file decodes only forward, so it is read in pieces that fit the buffer."""
         piece_length = 1
         if isinstance(self.video, VideoFile):
             width, height = self.video.size
             piece_length = max(1, buffer_bytes // (3 * width * height))
         for stop in range(start + 1, 0, -piece_length):
-            piece = list(self.shots(max(0, stop - piece_length), stop))
+            piece = list(self.numbered(max(0, stop - piece_length), stop))
             while piece:
                 yield piece.pop()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pw_siamfc_ros.datasets.cells import read_text
 from pw_siamfc_ros.datasets.labelling import Found, Split
-from pw_siamfc_ros.datasets.notices import warn
+from pw_siamfc_ros.notices import warn
 
 # The test list is first, so that a sequence in both is not trained on.
 _LISTS: dict[Split, str] = {"test": "testing_set", "training": "training_set"}

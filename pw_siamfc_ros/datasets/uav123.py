@@ -11,7 +11,8 @@ from pathlib import Path
 
 from pw_siamfc_ros.datasets.labelling import Found
 from pw_siamfc_ros.datasets.uav123_ranges import FRAME_RANGES
-from pw_siamfc_ros.media.video import ImageFolder, list_names, open_images
+from pw_siamfc_ros.sources.images import ImageFolder, open_images
+from pw_siamfc_ros.sources.listing import list_names
 
 FULL_FPS = 30
 FRAME_STEPS = {"UAV123": 1, "UAV123_10fps": 3}

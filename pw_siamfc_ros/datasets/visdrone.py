@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pw_siamfc_ros.datasets.labelling import Found
 from pw_siamfc_ros.datasets.names import box_file
-from pw_siamfc_ros.media.video import list_folders, open_video
+from pw_siamfc_ros.sources.listing import list_folders
+from pw_siamfc_ros.sources.video import open_video
 
 
 def read(root: Path) -> Iterator[Found] | None:

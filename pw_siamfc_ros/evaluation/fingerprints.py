@@ -11,7 +11,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.media.video import ImageFolder, Video, VideoFile
+from pw_siamfc_ros.sources.frames import Video
+from pw_siamfc_ros.sources.images import ImageFolder
+from pw_siamfc_ros.sources.video import VideoFile
 
 
 def fingerprint(*parts: object) -> str:

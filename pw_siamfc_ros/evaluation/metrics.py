@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 
 ERROR_THRESHOLDS_PX = np.arange(51)
 OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)

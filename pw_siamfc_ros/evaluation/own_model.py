@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from pw_siamfc_ros import tracking
+from pw_siamfc_ros import imaging, inference, tracking
 from pw_siamfc_ros.evaluation.fingerprints import describe_code, describe_runtimes, fingerprint
+from pw_siamfc_ros.inference.engines import choose_engine
+from pw_siamfc_ros.inference.model_file import find_model
 from pw_siamfc_ros.tracking import Settings, Tracker
-from pw_siamfc_ros.tracking.engines import choose_engine
-from pw_siamfc_ros.tracking.model_file import find_model
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class OwnModel:
         return Tracker(**asdict(self.settings))
 
     def fingerprint(self) -> str:
-        code = describe_code(*sorted(Path(tracking.__file__).parent.rglob("*.py")))
+        folders = (Path(package.__path__[0]) for package in (imaging, inference, tracking))
+        code = describe_code(*sorted(path for folder in folders for path in folder.glob("*.py")))
         weights = find_model(self.settings.model).read_bytes()
         return fingerprint(self.settings, choose_engine(self.settings.engine), code, describe_runtimes(), weights)
 

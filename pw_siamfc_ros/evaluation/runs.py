@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from pw_siamfc_ros.media.shots import Reel
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.sources.frames import FrameIterator
 from pw_siamfc_ros.tracking.result import Result, State
 
 NO_RESULT = Result(Box(np.nan, np.nan, np.nan, np.nan), np.nan, State.LOST, 0.0)
@@ -46,7 +46,7 @@ def run_trackers(
     timed, given = _with_times(iter(frames), fps), Box(*map(float, box))
     _, first = next(timed)
     started = [_start(tracker, first, given) for tracker in trackers]
-    results = [[Result(given, 1.0, State.TRACKING, 0.0)] for _ in trackers]
+    results = [[Result.given(given)] for _ in trackers]
     for time_s, frame in timed:
         for tracker, running, so_far in zip(trackers, started, results, strict=True):
             so_far.append(tracker.update(frame, time_s=time_s) if running else NO_RESULT)
@@ -55,13 +55,13 @@ def run_trackers(
 
 def _with_times(frames: Iterator[np.ndarray], fps: float) -> Iterator[tuple[float, np.ndarray]]:
     """Time counts up from 0, whichever way the frames were taken."""
-    if not isinstance(frames, Reel):
+    if not isinstance(frames, FrameIterator):
         yield from ((index / fps, frame) for index, frame in enumerate(frames))
         return
     first_s = None
-    for shot in frames.shots:
-        first_s = shot.time_s if first_s is None else first_s
-        yield abs(shot.time_s - first_s), shot.bgr
+    for video_frame in frames.numbered:
+        first_s = video_frame.time_s if first_s is None else first_s
+        yield abs(video_frame.time_s - first_s), video_frame.bgr
 
 
 def _start(tracker: AnyTracker, frame: np.ndarray, box: Box) -> bool:

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from pw_siamfc_ros.declared import check_settings, setting
+from pw_siamfc_ros.schema import check_settings, setting
 
 PROTOCOLS = ("four-starts", "one-pass")
 MAX_DEFAULT_JOBS = 8

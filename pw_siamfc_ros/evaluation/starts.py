@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.shots import Reel
+from pw_siamfc_ros.sources.frames import FrameIterator
 
 ONE_PASS = "first-forward"
 
@@ -43,12 +43,12 @@ class Start:
     def sources(self) -> tuple[Sequence, ...]:
         return (self.sequence,)
 
-    def frames(self) -> Reel:
+    def frames(self) -> FrameIterator:
         """Reads the first at once, so that `truth[0]` is its box even if the planned one is damaged."""
         planned = self.first
-        shots = self.sequence.shots_backward(planned) if self.backward else self.sequence.shots(planned)
-        opening = list(islice(shots, 1))
-        return Reel(chain(opening, shots)) if self.first == planned else self.frames()
+        numbered = self.sequence.numbered_backward(planned) if self.backward else self.sequence.numbered(planned)
+        opening = list(islice(numbered, 1))
+        return FrameIterator(chain(opening, numbered)) if self.first == planned else self.frames()
 
 
 def four_starts(sequence: Sequence) -> list[Start]:

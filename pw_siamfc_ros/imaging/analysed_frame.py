@@ -9,9 +9,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.colour_histogram import colour_bins, colour_counts
-from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.frame import Frame
+from pw_siamfc_ros.imaging.frame import Frame
 
 THUMBNAIL_SIZE = (128, 72)
 _POINTS = np.array([[x, y] for x in (16, 48, 80, 112) for y in (12, 36, 60)], np.float32)

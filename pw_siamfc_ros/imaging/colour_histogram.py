@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 
 PATCH_SIDE = 24
 _BINS, _RANGES = [8, 8, 8], [0, 256] * 3

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.network.designs import DESIGNS, Design
-from pw_siamfc_ros.tracking.geometry import Geometry
 
 
 @dataclass(frozen=True)

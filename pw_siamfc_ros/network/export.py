@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from statistics import median
@@ -14,14 +14,12 @@ from onnxscript import opset18
 from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
+from pw_siamfc_ros.inference.model_file import ModelFile
 from pw_siamfc_ros.network.checkpoint import Checkpoint
 from pw_siamfc_ros.network.graphs import SearchGraph, TemplateGraph
 from pw_siamfc_ros.network.quantisation import quantise
-from pw_siamfc_ros.tracking.model_file import ModelFile
 
 _MIN_TYPICAL_SCORE = 0.1  # an untrained network's noise is not worth amplifying
-
-Crops = Callable[[], Iterable[tuple[Tensor, Tensor]]]  # gives batches of template and search bytes that hold a target
 
 
 @contextmanager
@@ -38,32 +36,25 @@ def _without_advice() -> Iterator[None]:
 
 @torch.no_grad()
 @_without_advice()
-def export(checkpoint: Checkpoint, crops: Crops, precision: str) -> ModelFile:
-    """`crops` set the scale of the scores and, for int8, of every layer."""
+def export(checkpoint: Checkpoint, crops: list[tuple[Tensor, Tensor]], precision: str) -> ModelFile:
+    """The pairs of template and search `crops` set the scale of the scores and, for int8, of every layer."""
     network = deepcopy(checkpoint.network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
     for name in network.blocks:
         network.block(name).fold_norm()
     geometry, template, search = network.architecture.geometry, TemplateGraph(network), SearchGraph(network)
 
-    def template_inputs() -> Iterator[tuple[Tensor, ...]]:
-        return ((crop,) for templates, _ in crops() for crop in templates.split(1))
-
-    def search_inputs() -> Iterator[tuple[Tensor, ...]]:
-        pairs = (pair for batch in crops() for pair in zip(*(half.split(1) for half in batch), strict=True))
-        return ((searched, *template(picked)) for picked, searched in pairs)
+    template_inputs = [(picked,) for picked, _ in crops]
+    search_inputs = [(searched, *template(picked)) for picked, searched in crops]
 
     # Networks differ in how high they score a target. Scaled to 1, they all suit the tracker's thresholds.
-    typical_score = max(median(search(*inputs)[0].max().item() for inputs in search_inputs()), _MIN_TYPICAL_SCORE)
+    typical_score = max(median(search(*inputs)[0].max().item() for inputs in search_inputs), _MIN_TYPICAL_SCORE)
     search.score_gain = 1 / typical_score
 
     kernels = [f"kernel{index}" for index in range(len(network.architecture.design.template_neck))]
-    template_graph = _to_onnx(template, next(template_inputs()), ["crop"], kernels)
-    search_graph = _to_onnx(search, next(search_inputs()), ["crop", *kernels], ["scores", "boxes"])
+    template_graph = _to_onnx(template, template_inputs[0], ["crop"], kernels)
+    search_graph = _to_onnx(search, search_inputs[0], ["crop", *kernels], ["scores", "boxes"])
     if precision == "int8":
-        template_graph, search_graph = (
-            quantise(template_graph, template_inputs()),
-            quantise(search_graph, search_inputs()),
-        )
+        template_graph, search_graph = quantise(template_graph, template_inputs), quantise(search_graph, search_inputs)
     history = [*checkpoint.history, {"step": "export", "typical_score": round(typical_score, 4)}]
     return ModelFile(template_graph, search_graph, geometry, precision, history)
 

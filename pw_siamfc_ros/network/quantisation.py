@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 from torch import Tensor
 
+from pw_siamfc_ros.inference.engines import import_onnxruntime
 from pw_siamfc_ros.network.siamese import PIXEL_MEAN, PIXEL_SCALE
-from pw_siamfc_ros.tracking.engines import import_onnxruntime
 
 _QUANTISED = ["Conv", "Relu", "Add", "GlobalAveragePool", "MaxPool"]
 # This gives the first layer the crop's own bytes. With an exact scale, OpenVINO drops it and runs that layer in float.

@@ -10,10 +10,10 @@ from geometry_msgs.msg import Vector3, Vector3Stamped
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo
 
-from pw_siamfc_ros.camera.calibration import REMEMBERED, CalibrationHistory, info_topic_beside, is_rectified_topic
-from pw_siamfc_ros.camera.lens import Lens
+from pw_siamfc_ros.imaging.lens import Lens
+from pw_siamfc_ros.node.buffered_frame import BufferedFrame
 from pw_siamfc_ros.node.matched_subscription import MatchedSubscription
-from pw_siamfc_ros.node.shot import Shot
+from pw_siamfc_ros.sources.calibrations import REMEMBERED, CalibrationHistory, info_topic_beside, is_rectified_topic
 from pw_siamfc_ros.tracking import Box
 
 INFO_TOPIC = "camera/camera_info"
@@ -31,17 +31,17 @@ class Bearing:
         topic = INFO_TOPIC if is_remapped else info_topic_beside(image_topic)
         self._infos = MatchedSubscription(node, topic, [CameraInfo], self._on_infos, depth=REMEMBERED)
 
-    def publish(self, shot: Shot, box: Box) -> None:
+    def publish(self, frame: BufferedFrame, box: Box) -> None:
         if not self._publisher.get_subscription_count():
             return
         try:
-            x, y, z = self._lens_for(shot).ray(box.centre, shot.size).tolist()
+            x, y, z = self._lens_for(frame).ray(box.centre, frame.size).tolist()
         except ValueError as error:
             self._complain(f"No bearing: {error}")
             return
-        self._publisher.publish(Vector3Stamped(header=shot.header, vector=Vector3(x=x, y=y, z=z)))
+        self._publisher.publish(Vector3Stamped(header=frame.header, vector=Vector3(x=x, y=y, z=z)))
 
-    def check(self, newest: Shot | None) -> None:
+    def check(self, newest: BufferedFrame | None) -> None:
         """Call it a few times a second, so that a reader learns of a missing calibration before there is a target."""
         self._infos.match()
         if newest and self._publisher.get_subscription_count():
@@ -50,11 +50,11 @@ class Bearing:
             except ValueError as error:
                 self._complain(f"No bearing: {error}")
 
-    def _lens_for(self, shot: Shot) -> Lens:
+    def _lens_for(self, frame: BufferedFrame) -> Lens:
         self._infos.serve()
         if not self._history:
             raise ValueError(f"no CameraInfo has come on {self._infos.topic_name}")
-        return self._lens_of(self._history.at(shot.stamp_ns, time.monotonic()))
+        return self._lens_of(self._history.at(frame.stamp_ns, time.monotonic()))
 
     def _on_infos(self, messages: list[CameraInfo], _lost: int) -> None:
         for info in messages:

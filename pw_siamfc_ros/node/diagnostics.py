@@ -8,7 +8,7 @@ from statistics import median
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from pw_siamfc_ros.camera.clock import ANOTHER_CLOCK_S
+from pw_siamfc_ros.sources.clock import ANOTHER_CLOCK_S
 
 PERIOD_S = 1.0
 COUNTS = ("received_frames", "processed_frames", "skipped_frames", "bad_frames")

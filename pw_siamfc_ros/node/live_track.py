@@ -7,13 +7,13 @@ from contextlib import suppress
 from math import ceil
 from typing import Any
 
-from pw_siamfc_ros.camera.clock import FrameClock, to_ns
-from pw_siamfc_ros.camera.messages import read_frame, read_size, same_picture
+from pw_siamfc_ros.imaging.frame import have_one_shape
+from pw_siamfc_ros.imaging.messages import read_frame, read_size, same_picture
+from pw_siamfc_ros.node.buffered_frame import BufferedFrame
 from pw_siamfc_ros.node.frame_buffer import FrameBuffer
 from pw_siamfc_ros.node.settings import NodeSettings
-from pw_siamfc_ros.node.shot import Shot
+from pw_siamfc_ros.sources.clock import FrameClock, to_ns
 from pw_siamfc_ros.tracking import Box, Result, Tracker
-from pw_siamfc_ros.tracking.frame import have_one_shape
 
 
 class LiveTrack:
@@ -47,37 +47,37 @@ class LiveTrack:
         since_s = self.buffer.newest.time_s - self._tracked_s + silence_s
         return self.result._replace(score=0.0, unseen_s=self.result.unseen_s + since_s)
 
-    def receive(self, message: Any, arrival_ns: int) -> Shot:
+    def receive(self, message: Any, arrival_ns: int) -> BufferedFrame:
         size, last = read_size(message), self.buffer.newest
         if last and size != last.size:
             read_frame(message)  # a frame that does not decode must not end the track
-        shot = Shot(message, size, self._clock.advance(to_ns(message.header.stamp), arrival_ns))
+        frame = BufferedFrame(message, size, self._clock.advance(to_ns(message.header.stamp), arrival_ns))
         if self._clock.restart:
             self._break_off(self._clock.restart)
         elif last and not have_one_shape(size, self._first_size if self.result else last.size):
             self._break_off("the image changed from {}x{} to {}x{}".format(*last.size, *size))
         if not (self.result and self.settings.frozen_timeout_s and same_picture(message, self._last_message)):
-            self._changed_s = shot.time_s
+            self._changed_s = frame.time_s
         self._last_message = message
-        self.buffer.add(shot)
-        return shot
+        self.buffer.add(frame)
+        return frame
 
-    def update(self, shot: Shot) -> None:
+    def update(self, frame: BufferedFrame) -> None:
         if self.result and not self.is_frozen:
-            self.result, self._tracked_s = self.tracker.update(shot.read(), time_s=shot.time_s), shot.time_s
+            self.result, self._tracked_s = self.tracker.update(frame.read(), time_s=frame.time_s), frame.time_s
 
     def start(self, box: Box, stamp_ns: int = 0, normalized: bool = False) -> Result:
         """Starts on the frame with that stamp, and catches up to the newest."""
-        first, *later = shots = self.buffer.since(stamp_ns)
+        first, *later = frames = self.buffer.since(stamp_ns)
         if normalized:
             box = box.scaled(*first.size)
         self.result, self._first_size = self.tracker.init(first.read(), box, time_s=first.time_s), first.size
         self._tracks_started += 1
-        self._tracked_s, self._changed_s = first.time_s, shots[-1].time_s
+        self._tracked_s, self._changed_s = first.time_s, frames[-1].time_s
         stride = ceil(len(later) / self.settings.catch_up_frames) or 1
-        for shot in reversed(later[::-stride]):
+        for frame in reversed(later[::-stride]):
             with suppress(ValueError):  # one that does not decode
-                self.update(shot)
+                self.update(frame)
         return self.result
 
     def stop(self) -> None:

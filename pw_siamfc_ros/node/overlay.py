@@ -9,9 +9,9 @@ import cv2
 from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage
 
-from pw_siamfc_ros.camera.preview import preview
+from pw_siamfc_ros.imaging.drawing import annotate
+from pw_siamfc_ros.node.buffered_frame import BufferedFrame
 from pw_siamfc_ros.node.settings import NodeSettings
-from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.tracking import Result
 
 
@@ -20,12 +20,15 @@ class Overlay:
         self._publisher = node.create_publisher(CompressedImage, "target/overlay/compressed", 1)
         self._last_s = -math.inf
 
-    def publish(self, shot: Shot, result: Result | None, settings: NodeSettings) -> None:
+    def publish(self, frame: BufferedFrame, result: Result | None, settings: NodeSettings) -> None:
         # The slack keeps a frame that is due, give or take jitter, from being passed over.
-        if shot.time_s - self._last_s < 0.95 / settings.overlay_rate_hz or not self._publisher.get_subscription_count():
+        if (
+            frame.time_s - self._last_s < 0.95 / settings.overlay_rate_hz
+            or not self._publisher.get_subscription_count()
+        ):
             return
-        picture = preview(shot.read(), result, (settings.overlay_width, shot.size[1]))
+        picture = annotate(frame.read(), result, (settings.overlay_width, frame.size[1]))
         jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, settings.overlay_quality])[1]
         data = array("B", jpeg.tobytes())
-        self._publisher.publish(CompressedImage(header=shot.header, format="bgr8; jpeg compressed bgr8", data=data))
-        self._last_s, shot.on_show = shot.time_s, True
+        self._publisher.publish(CompressedImage(header=frame.header, format="bgr8; jpeg compressed bgr8", data=data))
+        self._last_s, frame.on_show = frame.time_s, True

@@ -13,8 +13,8 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import Trigger
 
-from pw_siamfc_ros.camera.messages import read_frame
-from pw_siamfc_ros.camera.preview import preview
+from pw_siamfc_ros.imaging.drawing import annotate
+from pw_siamfc_ros.imaging.messages import read_frame
 from pw_siamfc_ros.msg import TrackerStatus
 from pw_siamfc_ros.node.matched_subscription import MatchedSubscription
 from pw_siamfc_ros.node.picker_window import PickerWindow
@@ -68,7 +68,7 @@ class PickerNode(Node):
         if result:
             scale = frame.width / status.image_width
             result = result._replace(box=result.box.scaled(scale, scale))
-        self._window.show(preview(frame, result, self._window.largest_picture))
+        self._window.show(annotate(frame, result, self._window.largest_picture))
         self._shown = image
 
     def _on_tick(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from typing import Any
 
-from pw_siamfc_ros.camera.clock import to_ns
+from pw_siamfc_ros.sources.clock import to_ns
 
 LONGEST_WAIT_S, MOST_PICTURES = 0.3, 10  # for a status; each picture is a whole frame of memory
 MOST_STATUSES = 600  # a slow link brings a picture seconds after its status

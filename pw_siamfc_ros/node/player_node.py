@@ -11,10 +11,10 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
-from pw_siamfc_ros.camera.clock import NS_PER_S
-from pw_siamfc_ros.media.video import open_video
 from pw_siamfc_ros.node.parameters import Parameters
 from pw_siamfc_ros.node.settings import PlayerSettings
+from pw_siamfc_ros.sources.clock import NS_PER_S
+from pw_siamfc_ros.sources.video import open_video
 
 
 class PlayerNode(Node):
@@ -26,8 +26,8 @@ class PlayerNode(Node):
         if not settings.video:
             raise ValueError("name a video or an image folder with --ros-args -p video:=PATH")
         self._video = open_video(Path(settings.video).expanduser(), settings.rate_hz or None)
-        self._shots = self._video.shots()
-        self._shot = next(self._shots, None)
+        self._frames = self._video.numbered()
+        self._shot = next(self._frames, None)
         if self._shot is None:
             raise ValueError(f"{settings.video} holds no frames that can be read")
         self._publisher = self.create_publisher(Image, "camera/image_raw", 5)
@@ -48,10 +48,10 @@ class PlayerNode(Node):
 
     def _advance(self, loop: bool) -> None:
         try:
-            self._shot = next(self._shots, None)
+            self._shot = next(self._frames, None)
             if self._shot is None and loop:
-                self._shots = self._video.shots()
-                self._shot = next(self._shots, None)
+                self._frames = self._video.numbered()
+                self._shot = next(self._frames, None)
         except (ValueError, OSError) as error:
             raise SystemExit(f"player_node cannot go on: {error}") from None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import pkgutil
 import re
@@ -18,9 +17,9 @@ from rclpy.logging import get_logging_directory
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
+from pw_siamfc_ros.allocator import keep_freed_memory
 from pw_siamfc_ros.node.spinner import Spinner
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 # rcl ends each part of an error with its own source file and line.
 RCL_SOURCE_LINE = re.compile(r",? at \S+\.(c|cpp|hpp):\d+")
 USAGE = "the form is --ros-args -p NAME:=VALUE -r TOPIC:=NEW_NAME --params-file FILE"
@@ -84,11 +83,3 @@ def _can_write_logs() -> bool:
     except (OSError, RuntimeError):
         return False
     return True
-
-
-def keep_freed_memory() -> None:
-    """By default glibc hands each frame's memory back, and faulting it in again costs more than the tracking."""
-    libc = ctypes.CDLL(None)
-    libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
-    libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
-    libc.mallopt(M_ARENA_MAX, 1)  # so that what one thread has freed serves the others

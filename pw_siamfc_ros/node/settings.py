@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pw_siamfc_ros.declared import check_settings, setting
+from pw_siamfc_ros.schema import check_settings, setting
 
 START_UP_ONLY = ("model", "engine", "threads", "image_geometry")
 
@@ -46,7 +46,7 @@ class NodeSettings:
 @dataclass(frozen=True)
 class PlayerSettings:
     video: str = setting("", "The video file or image folder to play.")
-    rate_hz: float = setting(0.0, "Frames a second. 0 takes the video's own rate, or 30 for images.", within=(0, 1000))
+    rate_hz: float = setting(0.0, "Frames a second. 0 takes each frame's own time, or 30 for images.", within=(0, 1000))
     loop: bool = setting(False, "Start again at the end, instead of exiting.")
     paused: bool = setting(False, "Repeat the frame on show, so that a target can be given. May change while playing.")
     frame_id: str = setting("camera_optical_frame", "The frame_id of the images.")

@@ -8,7 +8,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from pw_siamfc_ros.msg import TrackedBox, TrackerStatus
-from pw_siamfc_ros.node.shot import Shot
+from pw_siamfc_ros.node.buffered_frame import BufferedFrame
 from pw_siamfc_ros.tracking import Box, Result, State
 
 STATE_CODES = {state: getattr(TrackerStatus, state.name) for state in State}
@@ -19,16 +19,18 @@ class TargetTopics:
         self._boxes = node.create_publisher(TrackedBox, "target/bbox", 10)
         self._status = node.create_publisher(TrackerStatus, "target/status", 10)
 
-    def publish_sighting(self, shot: Shot, track_id: int, result: Result) -> None:
-        self._boxes.publish(TrackedBox(header=shot.header, **_shared_fields(shot, track_id, result)))
+    def publish_sighting(self, frame: BufferedFrame, track_id: int, result: Result) -> None:
+        self._boxes.publish(TrackedBox(header=frame.header, **_shared_fields(frame, track_id, result)))
 
-    def publish_status(self, shot: Shot, track_id: int, result: Result | None) -> None:
-        status = TrackerStatus(header=shot.header, **_shared_fields(shot, track_id, result))
+    def publish_status(self, frame: BufferedFrame, track_id: int, result: Result | None) -> None:
+        status = TrackerStatus(header=frame.header, **_shared_fields(frame, track_id, result))
         if result:
             status.state, status.unseen_s = STATE_CODES[result.state], float(result.unseen_s)
         self._status.publish(status)
 
-    def publish_no_image(self, header: Header, last: Shot | None, track_id: int, result: Result | None) -> None:
+    def publish_no_image(
+        self, header: Header, last: BufferedFrame | None, track_id: int, result: Result | None
+    ) -> None:
         status = TrackerStatus(header=header, state=TrackerStatus.NO_IMAGE, **_shared_fields(last, track_id, result))
         status.unseen_s = float(result.unseen_s) if result else 0.0
         self._status.publish(status)
@@ -46,7 +48,7 @@ def box_fields(box: Box) -> dict[str, float]:
     return dict(zip(Box._fields, map(float, box), strict=True))
 
 
-def _shared_fields(shot: Shot | None, track_id: int, result: Result | None) -> dict[str, Any]:
-    size = {"image_width": shot.size[0], "image_height": shot.size[1]} if shot else {}
+def _shared_fields(frame: BufferedFrame | None, track_id: int, result: Result | None) -> dict[str, Any]:
+    size = {"image_width": frame.size[0], "image_height": frame.size[1]} if frame else {}
     target = {"score": float(result.score), **box_fields(result.box)} if result else {}
     return {"track_id": track_id, **size, **target}

@@ -15,17 +15,17 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
-from pw_siamfc_ros.camera.clock import NS_PER_S, to_ns
 from pw_siamfc_ros.node.bearing import Bearing
+from pw_siamfc_ros.node.buffered_frame import BufferedFrame
 from pw_siamfc_ros.node.diagnostics import Diagnostics
 from pw_siamfc_ros.node.live_track import LiveTrack
 from pw_siamfc_ros.node.matched_subscription import MatchedSubscription
 from pw_siamfc_ros.node.overlay import Overlay
 from pw_siamfc_ros.node.parameters import Parameters
 from pw_siamfc_ros.node.settings import START_UP_ONLY, NodeSettings
-from pw_siamfc_ros.node.shot import Shot
 from pw_siamfc_ros.node.target_topics import TargetTopics
 from pw_siamfc_ros.node.throttle import Throttle
+from pw_siamfc_ros.sources.clock import NS_PER_S, to_ns
 from pw_siamfc_ros.srv import InitTarget
 from pw_siamfc_ros.tracking import Box, Settings, State, Tracker
 
@@ -61,12 +61,12 @@ class TrackerNode(Node):
     def _on_images(self, messages: list[Any], lost: int) -> None:
         received_s, counts = time.monotonic(), self._diagnostics.counts
         counts["received_frames"] += len(messages)
-        shots = [shot for message in messages if (shot := self._receive(message))]
-        counts["skipped_frames"] += lost + len(shots[:-1])
-        if not shots:
+        frames = [frame for message in messages if (frame := self._receive(message))]
+        counts["skipped_frames"] += lost + len(frames[:-1])
+        if not frames:
             return
         try:
-            self._process(shots[-1], received_s)
+            self._process(frames[-1], received_s)
         except ValueError as error:
             self._drop(error)
         else:
@@ -74,7 +74,7 @@ class TrackerNode(Node):
             self._last_image_s = received_s
         self._track.buffer.trim(self._track.settings.buffer_mb * 10**6, self._track.settings.buffer_s)
 
-    def _receive(self, message: Any) -> Shot | None:
+    def _receive(self, message: Any) -> BufferedFrame | None:
         clock = self.get_clock()
         simulated_ns = clock.now().nanoseconds if clock.ros_time_is_active else 0
         try:
@@ -83,28 +83,28 @@ class TrackerNode(Node):
             self._drop(error)
             return None
 
-    def _process(self, shot: Shot, received_s: float) -> None:
+    def _process(self, frame: BufferedFrame, received_s: float) -> None:
         began_s = time.monotonic()
-        self._track.update(shot)
+        self._track.update(frame)
         updated_s, track_id, is_frozen = time.monotonic(), self._track.track_id, self._track.is_frozen
         result = None if is_frozen else self._track.result
         sighting = result if result and result.state is State.TRACKING else None
         # What a controller waits for goes first.
         if sighting:
-            self._topics.publish_sighting(shot, track_id, sighting)
+            self._topics.publish_sighting(frame, track_id, sighting)
             self._diagnostics.record_time("latency", time.monotonic() - received_s)
-            self._bearing.publish(shot, sighting.box)
+            self._bearing.publish(frame, sighting.box)
         if result:
             self._diagnostics.record_time("update", updated_s - began_s)
-        if shot.stamp_ns:
-            self._diagnostics.record_time("frame_age", (self.get_clock().now().nanoseconds - shot.stamp_ns) / NS_PER_S)
+        if frame.stamp_ns:
+            self._diagnostics.record_time("frame_age", (self.get_clock().now().nanoseconds - frame.stamp_ns) / NS_PER_S)
         if self._detections:
-            self._detections.publish(shot.header, track_id, sighting)
+            self._detections.publish(frame.header, track_id, sighting)
         if is_frozen:
-            self._topics.publish_no_image(shot.header, shot, track_id, self._track.unseen())
+            self._topics.publish_no_image(frame.header, frame, track_id, self._track.unseen())
         else:
-            self._topics.publish_status(shot, track_id, result)
-        self._overlay.publish(shot, result, self._track.settings)
+            self._topics.publish_status(frame, track_id, result)
+        self._overlay.publish(frame, result, self._track.settings)
 
     def _drop(self, error: ValueError) -> None:
         self._diagnostics.counts["bad_frames"] += 1

@@ -3,19 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.tracking.result import Result, State
 from pw_siamfc_ros.tracking.settings import Settings
 
 if TYPE_CHECKING:
-    from pw_siamfc_ros.tracking.model_file import ModelError
+    from pw_siamfc_ros.inference.model_file import ModelError
     from pw_siamfc_ros.tracking.tracker import Tracker
 
 __all__ = ["Box", "ModelError", "Result", "Settings", "State", "Tracker"]
-_LOADED_ON_USE = {"ModelError": "model_file", "Tracker": "tracker"}  # `--help` reads Settings, without OpenCV
+_LOADED_ON_USE = {"ModelError": "inference.model_file", "Tracker": "tracking.tracker"}  # `--help` needs no OpenCV
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LOADED_ON_USE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LOADED_ON_USE[name]}"), name)
+    return getattr(import_module(f"pw_siamfc_ros.{_LOADED_ON_USE[name]}"), name)

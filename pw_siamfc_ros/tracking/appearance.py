@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from pw_siamfc_ros.imaging.colour_histogram import unit
+from pw_siamfc_ros.inference.model import Kernels
 from pw_siamfc_ros.tracking.candidates import Candidate
-from pw_siamfc_ros.tracking.model import Kernels
 from pw_siamfc_ros.tracking.motion import share_after
 from pw_siamfc_ros.tracking.tuning import AppearanceTuning
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.colour_histogram import PATCH_SIDE, colour_histogram, patch_region
-from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.frame import resample
-from pw_siamfc_ros.tracking.model import Response
+from pw_siamfc_ros.imaging.frame import resample
+from pw_siamfc_ros.inference.model import Response
 from pw_siamfc_ros.tracking.motion import reshaping
 from pw_siamfc_ros.tracking.tuning import CandidateTuning, Tuning
 

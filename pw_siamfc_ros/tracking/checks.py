@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.colour_histogram import patch_region
-from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.frame import ArrayFrame, Frame
+from pw_siamfc_ros.imaging.frame import ArrayFrame, Frame
 
 MIN_SIDE_PX = 2.0
 MAX_ASPECT = 20.0
@@ -17,11 +17,15 @@ _MIN_CONTRAST = 4  # grey levels
 
 
 def as_frame(image: np.ndarray | Frame) -> Frame:
-    if isinstance(image, np.ndarray):
-        return ArrayFrame(image)
-    if not hasattr(image, "sample"):
-        raise ValueError(f"an image must be a BGR or grey array, not {type(image).__name__}")
-    return image
+    if not isinstance(image, np.ndarray):
+        if not hasattr(image, "sample"):
+            raise ValueError(f"an image must be a BGR or grey array, not {type(image).__name__}")
+        return image
+    if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,), (4,)):
+        raise ValueError(f"an image must be 8-bit BGR or grey, not {image.dtype} of shape {image.shape}")
+    if not image.size:
+        raise ValueError(f"the image is empty: its shape is {image.shape}")
+    return ArrayFrame(image)
 
 
 def as_box(values: Iterable[float]) -> Box:

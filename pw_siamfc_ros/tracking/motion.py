@@ -6,8 +6,8 @@ import math
 from typing import NamedTuple
 
 from pw_siamfc_ros.imaging.analysed_frame import CameraMotion
-from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.geometry import context_side
+from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.inference.geometry import context_side
 from pw_siamfc_ros.tracking.tuning import MotionTuning
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pw_siamfc_ros.imaging.analysed_frame import THUMBNAIL_SIZE, AnalysedFrame
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.tracking.motion import Estimate
 from pw_siamfc_ros.tracking.tuning import RedetectionTuning
 

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 
 
 class State(Enum):

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 
 from pw_siamfc_ros.imaging.analysed_frame import AnalysedFrame
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.colour_histogram import PATCH_SIDE, patch_region
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.frame import Frame, crop_frame
+from pw_siamfc_ros.inference.model import Kernels, Model
 from pw_siamfc_ros.tracking.candidates import Candidate, find_candidates
-from pw_siamfc_ros.tracking.frame import Frame, crop_frame
-from pw_siamfc_ros.tracking.model import Kernels, Model
 from pw_siamfc_ros.tracking.tuning import Tuning
 
 

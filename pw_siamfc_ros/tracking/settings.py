@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pw_siamfc_ros.declared import check_settings, setting
+from pw_siamfc_ros.schema import check_settings, setting
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from itertools import cycle
 
 from pw_siamfc_ros.imaging.analysed_frame import AnalysedFrame, CameraMotion
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.colour_histogram import colour_histogram
+from pw_siamfc_ros.imaging.frame import Frame
+from pw_siamfc_ros.inference.model import Model
 from pw_siamfc_ros.tracking.appearance import Appearance
 from pw_siamfc_ros.tracking.association import (
     Hypothesis,
@@ -14,11 +17,8 @@ from pw_siamfc_ros.tracking.association import (
     continue_hypothesis,
     remaining_doubt,
 )
-from pw_siamfc_ros.tracking.box import Box
 from pw_siamfc_ros.tracking.candidates import Candidate
 from pw_siamfc_ros.tracking.distractors import Distractors
-from pw_siamfc_ros.tracking.frame import Frame
-from pw_siamfc_ros.tracking.model import Model
 from pw_siamfc_ros.tracking.motion import Estimate, share_after
 from pw_siamfc_ros.tracking.redetection import Redetection
 from pw_siamfc_ros.tracking.result import Result, State

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from pw_siamfc_ros.imaging.analysed_frame import AnalysedFrame
+from pw_siamfc_ros.imaging.frame import Frame, ResizedFrame, have_one_shape
+from pw_siamfc_ros.inference.model import Model
 from pw_siamfc_ros.tracking.checks import as_box, as_frame, trackable_part
-from pw_siamfc_ros.tracking.frame import Frame, ResizedFrame, have_one_shape
-from pw_siamfc_ros.tracking.model import Model
 from pw_siamfc_ros.tracking.result import Result
 from pw_siamfc_ros.tracking.settings import Settings
 from pw_siamfc_ros.tracking.track import Track

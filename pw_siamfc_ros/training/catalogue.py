@@ -14,7 +14,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.training.digest import Digest
 from pw_siamfc_ros.training.sighting import Kind, Picture, Sighting, Track
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.network.siamese import decode_sides
-from pw_siamfc_ros.tracking.geometry import Geometry
 
 _FOCAL_ALPHA, _FOCAL_GAMMA, _BOX_WEIGHT = 0.25, 2, 3
 

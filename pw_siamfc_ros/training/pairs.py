@@ -11,13 +11,13 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from pw_siamfc_ros.tracking.geometry import Geometry
+from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.training.catalogue import Catalogue, Entry
+from pw_siamfc_ros.training.composing import PASTED, Pair, PairComposer
 from pw_siamfc_ros.training.degrading import degrade_pair
 from pw_siamfc_ros.training.pictures import Pictures, View
 from pw_siamfc_ros.training.readable import Readable
 from pw_siamfc_ros.training.sighting import Kind
-from pw_siamfc_ros.training.staging import PASTED, Pair, Stage
 from pw_siamfc_ros.training.warping import Pose, draw_scene
 
 
@@ -44,8 +44,10 @@ class Pairs(Dataset):
             # The rest of the batch lends backgrounds and bystanders, as it is decoded already.
             others = [other for other, its in zip(views, entries, strict=True) if _apart(its, entry)]
             later = self.pictures.view(self.catalogue.partner(entry, random))
-            stage = Stage(self.geometry, random, others or [_blank(view)], entry.sighting.kind)
-            template, search, box, present = stage.pasted(view, later) if is_pasted else stage.natural(view, later)
+            composer = PairComposer(self.geometry, random, others or [_blank(view)], entry.sighting.kind)
+            template, search, box, present = (
+                composer.pasted(view, later) if is_pasted else composer.natural(view, later)
+            )
             pairs.append((*degrade_pair(template, search, random), box, present))
         return _stack(pairs)
 

@@ -13,9 +13,10 @@ import cv2
 import numpy as np
 from cachetools import LRUCache
 
-from pw_siamfc_ros.media.video import open_video, read_image
-from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.geometry import context_side
+from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.inference.geometry import context_side
+from pw_siamfc_ros.sources.images import read_image
+from pw_siamfc_ros.sources.video import open_video
 from pw_siamfc_ros.training.sighting import Picture, Sighting
 
 UNREADABLE = (ValueError, OSError)  # what `Pictures.view` raises for a damaged or missing picture

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -12,7 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import distributed
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+from pw_siamfc_ros.allocator import keep_freed_memory
 
 
 class Process(NamedTuple):
@@ -36,7 +34,7 @@ def join_processes(device: str) -> Iterator[Process]:
         torch.cuda.set_device(chosen)
     else:
         chosen = torch.device("cpu")
-        _keep_freed_memory()
+        keep_freed_memory(2**31 - 1)
     if not distributed.is_torchelastic_launched():
         yield Process(0, 1, chosen)
         return
@@ -45,11 +43,3 @@ def join_processes(device: str) -> Iterator[Process]:
         yield Process(distributed.get_rank(), distributed.get_world_size(), chosen)
     finally:
         distributed.destroy_process_group()
-
-
-def _keep_freed_memory() -> None:
-    """By default glibc hands every feature map back to the kernel, and each step pays for the page faults."""
-    if sys.platform == "linux":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_MAX, 0)
-        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from random import Random
 
-from pw_siamfc_ros.datasets.notices import warn
+from pw_siamfc_ros.notices import warn
 from pw_siamfc_ros.training.catalogue import Catalogue, Entry
 from pw_siamfc_ros.training.pictures import UNREADABLE, Pictures
 from pw_siamfc_ros.training.sighting import Sighting

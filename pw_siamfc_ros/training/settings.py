@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pw_siamfc_ros.declared import check_settings, setting
+from pw_siamfc_ros.schema import check_settings, setting
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class PruningSettings:
 @dataclass(frozen=True)
 class ExportSettings:
     precision: str = setting("int8", "int8 is faster and smaller; float is exact.", choices=("int8", "float"))
-    images: int = setting(128, "Pairs that scores and int8 are calibrated on.", within=(1, 10**5))
+    images: int = setting(128, "Pairs that scores and int8 are calibrated on. Each holds 0.3 MB.", within=(1, 10**5))
 
     def __post_init__(self) -> None:
         check_settings(self)

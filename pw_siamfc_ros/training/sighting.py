@@ -6,7 +6,7 @@ import os
 from enum import IntEnum
 from typing import NamedTuple
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 
 
 class Kind(IntEnum):

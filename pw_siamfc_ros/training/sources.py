@@ -14,8 +14,10 @@ from pw_siamfc_ros.datasets.layouts import list_sequences, load_sequences
 from pw_siamfc_ros.datasets.left_out import LeftOut
 from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.datasets.splits import for_scoring, for_training
-from pw_siamfc_ros.media.video import ImageFolder, VideoFile, list_names
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.sources.images import ImageFolder
+from pw_siamfc_ros.sources.listing import list_names
+from pw_siamfc_ros.sources.video import VideoFile
 from pw_siamfc_ros.training.catalogue import Catalogue, build_catalogue
 from pw_siamfc_ros.training.sighting import Kind, Picture, Sighting, Track
 from pw_siamfc_ros.training.tiles import is_pack, read_pack

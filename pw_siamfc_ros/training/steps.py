@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 import torch
 from torch import Tensor
 
+from pw_siamfc_ros.inference.model_file import ModelFile
 from pw_siamfc_ros.network.checkpoint import Checkpoint
 from pw_siamfc_ros.network.export import export
 from pw_siamfc_ros.network.pruning import prune
 from pw_siamfc_ros.network.ranks import filter_ranks
 from pw_siamfc_ros.network.siamese import Network, normalise
-from pw_siamfc_ros.tracking.model_file import ModelFile
 from pw_siamfc_ros.training.catalogue import Catalogue
 from pw_siamfc_ros.training.pairs import Pairs
 from pw_siamfc_ros.training.settings import ExportSettings
@@ -43,7 +42,8 @@ def prune_checkpoint(
 
 
 def export_model(checkpoint: Checkpoint, catalogue: Catalogue, settings: ExportSettings) -> ModelFile:
-    crops = partial(sample_crops, checkpoint.network, catalogue, settings.images)
+    batches = sample_crops(checkpoint.network, catalogue, settings.images)
+    crops = [pair for batch in batches for pair in zip(batch[0].split(1), batch[1].split(1), strict=True)]
     model = export(checkpoint, crops, settings.precision)
     model.history[-1].update(data=catalogue.names, images=settings.images)
     return model

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pw_siamfc_ros.tracking.box import Box
+from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.training.sighting import Kind, Picture, Sighting, Track
 
 _REACH = 20  # tiles lie several frames apart

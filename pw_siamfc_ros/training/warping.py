@@ -8,8 +8,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.tracking.box import Box
-from pw_siamfc_ros.tracking.geometry import context_side
+from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.inference.geometry import context_side
 from pw_siamfc_ros.training.pictures import View
 
 _PIXELS = np.dstack(np.meshgrid(*[np.arange(512, dtype=np.float32)] * 2))  # each one's x and y, in the largest crop

@@ -10,15 +10,15 @@ from tempfile import TemporaryDirectory
 
 from sensor_msgs.msg import CompressedImage
 
-from pw_siamfc_ros.camera.clock import NS_PER_S, to_ns
-from pw_siamfc_ros.camera.encodings import MAX_SIDE
-from pw_siamfc_ros.camera.messages import read_frame
-from pw_siamfc_ros.camera.preview import preview
 from pw_siamfc_ros.cli.file_kinds import Kind
 from pw_siamfc_ros.cli.options import parse_box
 from pw_siamfc_ros.cli.outputs import Files, Output, check_files
-from pw_siamfc_ros.media.scene import Scene
-from pw_siamfc_ros.media.video import VideoWriter, open_video
+from pw_siamfc_ros.imaging.drawing import annotate
+from pw_siamfc_ros.imaging.messages import read_frame
+from pw_siamfc_ros.simulation.scene import Scene
+from pw_siamfc_ros.sources.clock import NS_PER_S, to_ns
+from pw_siamfc_ros.sources.video import open_video
+from pw_siamfc_ros.sources.writer import VideoWriter
 from pw_siamfc_ros.tracking import Box
 from rig.programs import PACKAGE, Program, command, start_tracker
 from rig.station import Station, private_ros
@@ -70,7 +70,7 @@ def run(video: Path, box: Box, output: Path) -> None:
                 print(f"/{NAMESPACE}/target/bbox  track {seen.track_id}  {sides}  score {seen.score:.2f}")
             for overlay in overlays:
                 time_s = to_ns(overlay.header.stamp) / NS_PER_S
-                writer.write(preview(read_frame(overlay), None, (MAX_SIDE, MAX_SIDE)), time_s)
+                writer.write(annotate(read_frame(overlay), None), time_s)
             box_count += len(station.boxes)
             station.boxes.clear()
             overlays.clear()

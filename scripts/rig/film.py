@@ -8,13 +8,13 @@ from itertools import cycle
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
-from pw_siamfc_ros.media.scene import Scene
 from pw_siamfc_ros.node.player_node import to_image
+from pw_siamfc_ros.simulation.scene import Scene
 from pw_siamfc_ros.tracking import Box
 
 
 def endless_film(width: int, height: int, frame_count: int = 90) -> Iterator[tuple[Image, Box]]:
     """The synthetic scene, forth and back, with the true box. The caller sets the header."""
     scene = Scene(width, height, frame_count, seed=2)
-    shots = [(to_image(picture, Header()), scene.box(index)) for index, picture in enumerate(scene)]
-    return cycle(shots + shots[-2:0:-1])
+    pairs = [(to_image(picture, Header()), scene.box(index)) for index, picture in enumerate(scene)]
+    return cycle(pairs + pairs[-2:0:-1])

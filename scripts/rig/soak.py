@@ -11,7 +11,7 @@ from itertools import cycle
 from geometry_msgs.msg import Vector3Stamped
 from sensor_msgs.msg import CompressedImage
 
-from pw_siamfc_ros.camera.clock import to_ns
+from pw_siamfc_ros.sources.clock import to_ns
 from pw_siamfc_ros.tracking import Box
 from rig.faulty_camera import FaultyCamera
 from rig.programs import Program, start_tracker

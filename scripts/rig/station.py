@@ -24,8 +24,8 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
+from pw_siamfc_ros.allocator import keep_freed_memory
 from pw_siamfc_ros.node.player_node import to_image
-from pw_siamfc_ros.node.process import keep_freed_memory
 from pw_siamfc_ros.node.target_topics import box_fields
 from pw_siamfc_ros.tracking import Box
 from rig.isolation import isolate

@@ -9,7 +9,7 @@ from statistics import median
 from pw_siamfc_ros.msg import TrackedBox
 from sensor_msgs.msg import CameraInfo
 
-from pw_siamfc_ros.camera.clock import to_ns
+from pw_siamfc_ros.sources.clock import to_ns
 from rig.film import endless_film
 from rig.programs import Program, start_tracker
 from rig.station import Station, private_ros

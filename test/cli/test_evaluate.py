@@ -8,9 +8,9 @@ import pytest
 
 from pw_siamfc_ros.cli.main import main
 from pw_siamfc_ros.datasets.box_files import format_boxes
-from pw_siamfc_ros.evaluation.evaluate import score_models
-from pw_siamfc_ros.media.scene import Scene
-from pw_siamfc_ros.media.video import VideoWriter
+from pw_siamfc_ros.evaluation.accuracy.evaluate import score_models
+from pw_siamfc_ros.simulation.scene import Scene
+from pw_siamfc_ros.sources.writer import VideoWriter
 from pw_siamfc_ros.tracking import Tracker
 from training_data import write_lasot, write_sequence
 

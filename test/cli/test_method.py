@@ -6,8 +6,8 @@ import pytest
 
 from networks import CHECKPOINTS, random_network
 from pw_siamfc_ros.cli.main import main
+from pw_siamfc_ros.inference.model_file import read_model
 from pw_siamfc_ros.network.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
-from pw_siamfc_ros.tracking.model_file import read_model
 from training_data import write_sequence
 
 

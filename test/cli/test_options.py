@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from pw_siamfc_ros.cli.options import add_settings, parse_box, read_settings
-from pw_siamfc_ros.declared import setting
+from pw_siamfc_ros.schema import setting
 
 
 @dataclass

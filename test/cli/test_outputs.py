@@ -12,8 +12,8 @@ from networks import CHECKPOINTS
 from pw_siamfc_ros.cli.file_kinds import CSV_HEADER, Kind
 from pw_siamfc_ros.cli.main import main
 from pw_siamfc_ros.cli.outputs import Files, Output, check_files
+from pw_siamfc_ros.inference.model_file import find_model
 from pw_siamfc_ros.network.checkpoint import load_checkpoint
-from pw_siamfc_ros.tracking.model_file import find_model
 from training_data import write_sequence
 
 TRACK = "track frames --box 100,100,30,30"

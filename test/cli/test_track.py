@@ -11,7 +11,7 @@ from rosbags.typesys import Stores, get_typestore
 from full_disk import room_for
 from pw_siamfc_ros.cli.main import main
 from pw_siamfc_ros.evaluation.runs import run_tracker
-from pw_siamfc_ros.media.video import open_video
+from pw_siamfc_ros.sources.video import open_video
 from pw_siamfc_ros.tracking import Tracker
 from videos import TWO_RATES_S, encode, spoil_packet
 

@@ -6,7 +6,8 @@ import pytest
 
 from pw_siamfc_ros.datasets.layouts import find_sequences
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import VideoWriter, open_video
+from pw_siamfc_ros.sources.video import open_video
+from pw_siamfc_ros.sources.writer import VideoWriter
 
 FRAME_BYTES = 320 * 240 * 3
 
@@ -22,13 +23,13 @@ def sequence(tmp_path_factory, small_scene):
 
 @pytest.mark.parametrize("start", [0, 1, 12, 89])
 def test_backward_is_forward_reversed(sequence, start):
-    backward = [shot.bgr for shot in sequence.shots_backward(start, buffer_bytes=7 * FRAME_BYTES)]
+    backward = [video_frame.bgr for video_frame in sequence.numbered_backward(start, buffer_bytes=7 * FRAME_BYTES)]
     assert np.array_equal(backward, list(sequence.frames())[start::-1])
 
 
 def test_backward_holds_only_its_buffer(sequence):
     tracemalloc.start()
-    count = sum(1 for _ in sequence.shots_backward(89, buffer_bytes=8 * FRAME_BYTES))
+    count = sum(1 for _ in sequence.numbered_backward(89, buffer_bytes=8 * FRAME_BYTES))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 90

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.media.video import open_video
+from pw_siamfc_ros.sources.video import open_video
 
 
 @pytest.fixture

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.evaluation.evaluate import evaluate
+from pw_siamfc_ros.evaluation.accuracy.evaluate import evaluate
+from pw_siamfc_ros.evaluation.accuracy.scene_cuts import Cut
 from pw_siamfc_ros.evaluation.metrics import accuracy
 from pw_siamfc_ros.evaluation.own_model import own_models
 from pw_siamfc_ros.evaluation.runs import run_tracker
-from pw_siamfc_ros.evaluation.scene_cuts import Cut
 from pw_siamfc_ros.evaluation.settings import EvaluationSettings
 from pw_siamfc_ros.evaluation.starts import four_starts
-from pw_siamfc_ros.media.video import open_video
+from pw_siamfc_ros.sources.video import open_video
 from pw_siamfc_ros.tracking import Box, Result, Settings, State
 from videos import TWO_RATES_S, encode, number_of, spoil_packet
 
@@ -51,7 +51,7 @@ def test_a_cut_lasts_a_second_at_the_rate_of_its_place(tmp_path, paused):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_the_rest_is_scored_and_a_second_call_gives_the_same(tmp_path, easy_scene, caplog, jobs):
+def test_the_rest_is_scored_and_a_second_call_gives_the_same(tmp_path, easy_scene, capsys, jobs):
     pictures, times_s = [easy_scene.frame(index) for index in range(40)], np.arange(40) / 10
     paths = [encode(tmp_path / f"{name}.mp4", times_s, pictures, tuning="bframes=0") for name in "ab"]
     spoil_packet(paths[0], 17)
@@ -68,4 +68,6 @@ def test_the_rest_is_scored_and_a_second_call_gives_the_same(tmp_path, easy_scen
     stored = {path: path.stat().st_ino for path in (tmp_path / "out" / "runs").rglob("*.npy")}
     assert score().trust == figures.trust
     assert all(path.stat().st_ino == inode for path, inode in stored.items())
-    assert caplog.messages == ["Skipped frames 17 to 19 of a, which cannot be decoded"] * 2
+    assert (
+        capsys.readouterr().err.splitlines() == ["warning: skipped frames 17 to 19 of a, which cannot be decoded"] * 2
+    )

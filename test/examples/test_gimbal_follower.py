@@ -14,7 +14,7 @@ from pw_siamfc_ros.msg import TrackerStatus
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
-from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.simulation.scene import Scene
 from pw_siamfc_ros.tracking import Box
 from rig.programs import Program, command
 from ros_images import pinhole

@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from networks import BACKBONES, CHECKPOINTS, random_network
+from pw_siamfc_ros.inference.engines import compile_graph
 from pw_siamfc_ros.network.checkpoint import Checkpoint, load_checkpoint
 from pw_siamfc_ros.network.siamese import decode_sides, normalise
-from pw_siamfc_ros.tracking.engines import compile_graph
 from pw_siamfc_ros.training.settings import ExportSettings
 from pw_siamfc_ros.training.sources import open_catalogue
 from pw_siamfc_ros.training.steps import export_model, sample_crops

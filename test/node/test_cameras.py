@@ -13,9 +13,9 @@ from pw_siamfc_ros.msg import TrackerStatus
 from rclpy.qos import qos_profile_sensor_data
 
 from image_messages import compressed_image, raw_image
-from pw_siamfc_ros.camera.encodings import ENCODINGS
-from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.imaging.encodings import ENCODINGS
 from pw_siamfc_ros.node.target_topics import read_status
+from pw_siamfc_ros.simulation.scene import Scene
 from rig.station import header_at
 from ros_images import as_ros, follows
 

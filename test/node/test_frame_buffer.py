@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from image_messages import raw_image, stamped
+from pw_siamfc_ros.node.buffered_frame import MESSAGE_OVERHEAD_BYTES, BufferedFrame
 from pw_siamfc_ros.node.frame_buffer import FrameBuffer
 from pw_siamfc_ros.node.settings import NodeSettings
-from pw_siamfc_ros.node.shot import MESSAGE_OVERHEAD_BYTES, Shot
 from pw_siamfc_ros.tracking import Box
 
 SECOND = 10**9
@@ -19,15 +19,15 @@ def filled(count, capacity, on_show=(), max_age_s=1000):
     """Frames stamped 1 s to `count` s."""
     buffer, message = FrameBuffer(), SimpleNamespace(data=bytes(FRAME_BYTES - MESSAGE_OVERHEAD_BYTES))
     for second in range(1, count + 1):
-        shot = Shot(stamped(message, second * SECOND), (4, 4), second)
-        shot.on_show = second in on_show
-        buffer.add(shot)
+        frame = BufferedFrame(stamped(message, second * SECOND), (4, 4), second)
+        frame.on_show = second in on_show
+        buffer.add(frame)
         buffer.trim(capacity * FRAME_BYTES, max_age_s)
     return buffer
 
 
 def seconds_since(buffer, stamp_ns):
-    return [shot.time_s for shot in buffer.since(stamp_ns)]
+    return [frame.time_s for frame in buffer.since(stamp_ns)]
 
 
 def test_a_stamp_picks_its_frame_and_zero_the_newest():
@@ -63,10 +63,10 @@ def test_older_frames_take_half_the_memory_and_look_the_same(easy_scene, encodin
     picture, buffer = easy_scene.frame(0).repeat(2, axis=0).repeat(2, axis=1), FrameBuffer()
     message = raw_image(picture, encoding, padding=8)
     for second in (1, 2):
-        buffer.add(Shot(stamped(message, second * SECOND), (640, 480), second))
+        buffer.add(BufferedFrame(stamped(message, second * SECOND), (640, 480), second))
     buffer.trim(10**9, 10)
     assert buffer.byte_count == 640 * 480 * 1.5 + len(message.data) + 2 * MESSAGE_OVERHEAD_BYTES
-    older, newest = (shot.read().sample(Box(0, 0, 640, 480), (640, 480)) for shot in buffer.since(SECOND))
+    older, newest = (frame.read().sample(Box(0, 0, 640, 480), (640, 480)) for frame in buffer.since(SECOND))
     assert np.array_equal(newest, picture)
     assert np.abs(older - picture.astype(float)).mean() < 1.5
 
@@ -76,7 +76,7 @@ def test_a_full_buffer_reaches_further_back_at_half_resolution(easy_scene, encod
     picture, buffer = easy_scene.frame(0).repeat(4, axis=0).repeat(4, axis=1)[:720], FrameBuffer()
     message, whole = raw_image(picture, encoding), Box(0, 0, 1280, 720)
     for index in range(1, 61):
-        buffer.add(Shot(stamped(message, index * SECOND), (1280, 720), index / 30))
+        buffer.add(BufferedFrame(stamped(message, index * SECOND), (1280, 720), index / 30))
         buffer.trim(NodeSettings().buffer_mb * 10**6, 10)
     assert buffer.byte_count <= NodeSettings().buffer_mb * 10**6
     oldest = buffer.since(40 * SECOND)[0].read()  # at full resolution, 16 frames would fit

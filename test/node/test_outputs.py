@@ -11,11 +11,12 @@ from geometry_msgs.msg import Vector3Stamped
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CameraInfo, CompressedImage
 
-from pw_siamfc_ros.camera.clock import to_ns
-from pw_siamfc_ros.media.drawing import draw_result
-from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.imaging.drawing import annotate
+from pw_siamfc_ros.imaging.frame import ArrayFrame
 from pw_siamfc_ros.node.player_node import to_image
-from pw_siamfc_ros.tracking import Box, Result, State, Tracker
+from pw_siamfc_ros.simulation.scene import Scene
+from pw_siamfc_ros.sources.clock import to_ns
+from pw_siamfc_ros.tracking import Box, Result, Tracker
 from rig.programs import start_tracker
 from rig.station import FRAME_NS, header_at
 from ros_images import follows, pinhole
@@ -112,8 +113,8 @@ def test_the_overlay_is_a_small_picture_with_the_box_on_it(station):
     overlay = station.repeat_until(scene.frame(0), lambda: overlays[1:])[0]
     picture = cv2.imdecode(np.frombuffer(overlay.data, np.uint8), cv2.IMREAD_COLOR)
     assert picture.shape == (360, 640, 3)
-    plain, drawn = (cv2.resize(scene.frame(0), (640, 360)) for _ in range(2))
-    draw_result(drawn, Result(box_with_header(station, overlay.header), 1.0, State.TRACKING, 0.0), scale=0.5)
+    result = Result.given(box_with_header(station, overlay.header))
+    plain, drawn = (annotate(ArrayFrame(scene.frame(0)), each, (640, 360)) for each in (None, result))
     ink = (plain != drawn).any(axis=2)
     assert cv2.absdiff(picture, drawn)[ink].mean() < cv2.absdiff(picture, plain)[ink].mean() / 2
     assert cv2.absdiff(picture, plain)[~ink].mean() < 5

@@ -10,8 +10,7 @@ import subprocess
 import numpy as np
 from pw_siamfc_ros.msg import TrackerStatus
 
-from pw_siamfc_ros.media.drawing import STATE_COLOURS
-from pw_siamfc_ros.tracking import State
+from pw_siamfc_ros.imaging.drawing import STATE_COLOURS
 from rig.programs import Program, command
 from rig.station import DEADLINE_S
 from ros_images import follows
@@ -54,7 +53,7 @@ def test_a_box_dragged_on_a_held_frame_starts_the_track(station, node, screen, e
         assert follows(station, easy_scene, 40)
 
         last = easy_scene.frame(40)
-        station.repeat_until(last, lambda: has_colour(STATE_COLOURS[State.TRACKING]), "the track on the screen")
+        station.repeat_until(last, lambda: has_colour(STATE_COLOURS["TRACKING"]), "the track on the screen")
         pointer("click", 3)
         station.repeat_until(last, lambda: station.statuses[-1].state == TrackerStatus.IDLE, "the track to stop")
         assert picker.stop() == 0

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from sensor_msgs.msg import Image
 
-from pw_siamfc_ros.camera.clock import NS_PER_S, to_ns
+from pw_siamfc_ros.sources.clock import NS_PER_S, to_ns
 from rig.programs import Program, command
 from rig.station import DEADLINE_S
 from videos import encode, number_of, spoil_packet

@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 from pw_siamfc_ros.msg import TrackerStatus
 
-from pw_siamfc_ros.media.video import open_video
 from pw_siamfc_ros.node.target_topics import read_status
+from pw_siamfc_ros.sources.video import open_video
 from pw_siamfc_ros.tracking import Box, State, Tracker
 from rig.programs import start_tracker
 from rig.station import FRAME_NS

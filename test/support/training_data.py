@@ -7,7 +7,7 @@ import zipfile
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.media.scene import Scene
+from pw_siamfc_ros.simulation.scene import Scene
 
 FRAMES = 6
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pw_siamfc_ros.imaging.analysed_frame import AnalysedFrame, CameraMotion
+from pw_siamfc_ros.imaging.frame import ArrayFrame
 from pw_siamfc_ros.tracking import Box, Settings, Tracker
 from pw_siamfc_ros.tracking.association import Hypothesis, associate, chance_on_target, continue_hypothesis
 from pw_siamfc_ros.tracking.candidates import Candidate
-from pw_siamfc_ros.tracking.frame import ArrayFrame
 from pw_siamfc_ros.tracking.motion import Estimate
 from pw_siamfc_ros.tracking.track import Track
 from pw_siamfc_ros.tracking.tuning import Tuning

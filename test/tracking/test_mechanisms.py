@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from pw_siamfc_ros.imaging.colour_histogram import colour_histogram
+from pw_siamfc_ros.inference.model import Response
 from pw_siamfc_ros.tracking import Box, Settings, State, Tracker
 from pw_siamfc_ros.tracking.appearance import Appearance
 from pw_siamfc_ros.tracking.association import Hypothesis, Match, associate, remaining_doubt
 from pw_siamfc_ros.tracking.candidates import Candidate, find_candidates
 from pw_siamfc_ros.tracking.distractors import Distractors
-from pw_siamfc_ros.tracking.model import Response
 from pw_siamfc_ros.tracking.motion import Estimate
 from pw_siamfc_ros.tracking.tuning import Tuning
 from tabletop import HOME, badge, picture, stripes, texture, with_badge

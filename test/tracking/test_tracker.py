@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
+from pw_siamfc_ros.imaging.frame import ArrayFrame
 from pw_siamfc_ros.tracking import Box, Settings, State, Tracker
-from pw_siamfc_ros.tracking.frame import ArrayFrame
 from tabletop import HOME, badge, picture, stripes, texture, with_badge
 
 BLACK = np.zeros((240, 320, 3), np.uint8)

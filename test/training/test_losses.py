@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from pw_siamfc_ros.tracking.geometry import Geometry
+from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.training.losses import losses, true_sides
 
 GEOMETRY = Geometry(128, 48, 128, 16, 3)

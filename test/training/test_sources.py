@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from pw_siamfc_ros.media.video import VideoWriter
+from pw_siamfc_ros.sources.writer import VideoWriter
 from pw_siamfc_ros.training.pictures import Pictures
 from pw_siamfc_ros.training.sighting import Kind
 from pw_siamfc_ros.training.sources import open_catalogue

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pw_siamfc_ros.imaging.frame import resample
+from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.tracking import Box
-from pw_siamfc_ros.tracking.frame import resample
-from pw_siamfc_ros.tracking.geometry import Geometry
 from pw_siamfc_ros.training.pictures import View
 from pw_siamfc_ros.training.warping import Pose, draw_object, draw_scene
 

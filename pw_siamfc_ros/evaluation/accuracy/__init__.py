@@ -1,0 +1,1 @@
+"""How right a tracker is: trials, their scores, and the report."""

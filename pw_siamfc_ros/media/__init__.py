@@ -1,1 +1,0 @@
-"""Videos in and out, and what is drawn on them."""

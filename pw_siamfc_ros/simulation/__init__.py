@@ -1,0 +1,1 @@
+"""Made-up scenes with true boxes, for the demo, tests and benchmarks."""

@@ -1,0 +1,1 @@
+"""Videos, folders and bags, as timed frames."""
