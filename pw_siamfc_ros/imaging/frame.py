@@ -75,11 +75,11 @@ class ArrayFrame:
 
     def __init__(self, pixels: np.ndarray, *, is_rgb: bool = False) -> None:
         self.height, self.width = pixels.shape[:2]
-        self._pixels, self._levels = pixels, Levels(pixels)
+        self.pixels, self._levels = pixels, Levels(pixels)
         self._to_bgr = _TO_BGR.get((pixels.shape[2] if pixels.ndim > 2 else 1, is_rgb))
 
     def sample(self, region: Box, size: tuple[int, int]) -> np.ndarray:
-        return self.convert(resample(self._pixels, region, size))
+        return self.convert(resample(self.pixels, region, size))
 
     def convert(self, part: np.ndarray) -> np.ndarray:
         """Some or all of its pixels, as 8-bit BGR."""

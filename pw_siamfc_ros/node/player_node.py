@@ -27,8 +27,8 @@ class PlayerNode(Node):
             raise ValueError("name a video or an image folder with --ros-args -p video:=PATH")
         self._video = open_video(Path(settings.video).expanduser(), settings.rate_hz or None)
         self._frames = self._video.numbered()
-        self._shot = next(self._frames, None)
-        if self._shot is None:
+        self._next = next(self._frames, None)
+        if self._next is None:
             raise ValueError(f"{settings.video} holds no frames that can be read")
         self._publisher = self.create_publisher(Image, "camera/image_raw", 5)
         self._timer = self.create_timer(1 / self._video.fps, self._on_timer)
@@ -36,22 +36,22 @@ class PlayerNode(Node):
         self.get_logger().info(f"Playing {settings.video} at {self._video.fps:.4g} Hz on {self._publisher.topic_name}")
 
     def _on_timer(self) -> None:
-        settings, shown, now = self._settings[PlayerSettings], self._shot, self.get_clock().now()
+        settings, shown, now = self._settings[PlayerSettings], self._next, self.get_clock().now()
         if shown is None:
             self.get_logger().info("The video has ended")
             raise SystemExit
         self._publisher.publish(to_image(shown.bgr, Header(stamp=now.to_msg(), frame_id=settings.frame_id)))
         if not settings.paused:
             self._advance(settings.loop)
-        step_s = self._shot.time_s - shown.time_s if self._shot else 0.0
+        step_s = self._next.time_s - shown.time_s if self._next else 0.0
         self._wait(round(NS_PER_S * (step_s if step_s > 0 else 1 / self._video.fps)), now.nanoseconds)
 
     def _advance(self, loop: bool) -> None:
         try:
-            self._shot = next(self._frames, None)
-            if self._shot is None and loop:
+            self._next = next(self._frames, None)
+            if self._next is None and loop:
                 self._frames = self._video.numbered()
-                self._shot = next(self._frames, None)
+                self._next = next(self._frames, None)
         except (ValueError, OSError) as error:
             raise SystemExit(f"player_node cannot go on: {error}") from None
 

@@ -46,7 +46,7 @@ def test_frames_keep_their_own_times_and_damage_is_passed_over(new_station, tmp_
         station.set_parameter("player", "paused", False)
         station.wait_for(lambda: number_in(images[-1]) == 13)
         assert player.process.wait(DEADLINE_S) == 0
-        assert "Skipped frames 7 to 9" in player.log
+        assert "skipped frames 7 to 9" in player.log
     stamps_s = {number_in(image): to_ns(image.header.stamp) / NS_PER_S for image in images}
     assert {6, 12, 13} <= stamps_s.keys() <= {*range(7), *range(10, 14)}
     assert stamps_s[13] - stamps_s[12] > 0.6  # at the mean rate it would be 0.12
