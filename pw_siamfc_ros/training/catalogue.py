@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -69,12 +68,11 @@ class Catalogue:
         )
 
     def _row(self, query: str, *values: float) -> tuple:
-        return _connection(self.path, os.getpid()).execute(query, values).fetchone()
+        return _connection(self.path).execute(query, values).fetchone()
 
 
 @lru_cache(4)
-def _connection(path: Path, _process: int) -> sqlite3.Connection:
-    """One for each process: a connection must not cross a fork."""
+def _connection(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import cv2
 from torch.utils.data import DataLoader, Dataset
@@ -13,6 +13,7 @@ from pw_siamfc_ros.training.pairs import Batch, Pairs
 
 @contextmanager
 def load_batches(pairs: Pairs, numbers: range, workers: int, *, pin_memory: bool) -> Iterator[Iterator[Batch]]:
+    # A fork would copy the runtimes' locks and objects without their threads, and can crash.
     loader = DataLoader(
         _OrError(pairs),
         batch_size=None,
@@ -20,9 +21,11 @@ def load_batches(pairs: Pairs, numbers: range, workers: int, *, pin_memory: bool
         num_workers=workers,
         pin_memory=pin_memory,
         worker_init_fn=use_one_thread,
+        multiprocessing_context="spawn" if workers else None,
     )
     try:
-        yield map(_or_raise, loader)
+        with closing(_or_raise(batch) for batch in loader) as batches:  # which ends the workers
+            yield batches
     except RuntimeError as error:
         # torch raises this from a signal handler, at whatever the training is doing.
         if not str(error).startswith("DataLoader worker"):
@@ -34,7 +37,7 @@ def load_batches(pairs: Pairs, numbers: range, workers: int, *, pin_memory: bool
 
 
 def use_one_thread(_worker: int = 0) -> None:
-    """Crops are too small to share out, and OpenCV's threads do not survive a fork."""
+    """Crops are too small to share out."""
     cv2.setNumThreads(0)
 
 

@@ -39,7 +39,7 @@ class Pictures:
         self._views: LRUCache = LRUCache(cache_mb * 2**20, getsizeof=lambda view: view.pixels.nbytes)
 
     def __reduce__(self) -> tuple:
-        """A worker that is not forked starts with an empty cache."""
+        """A worker starts with an empty cache."""
         return Pictures, (self._cache_mb,)
 
     def view(self, sighting: Sighting) -> View:
@@ -57,7 +57,7 @@ class Pictures:
 
 def open_pack(path: str) -> zipfile.ZipFile:
     status = os.stat(path)  # noqa: PTH116
-    return _open_pack(path, (os.getpid(), status.st_mtime_ns, status.st_size))
+    return _open_pack(path, (status.st_mtime_ns, status.st_size))
 
 
 def _decode(picture: Picture) -> np.ndarray:
@@ -81,7 +81,7 @@ def _decode_tile(path: str, member: str) -> np.ndarray | None:
 
 @lru_cache(256)
 def _open_pack(path: str, _version: tuple[int, ...]) -> zipfile.ZipFile:
-    """One for each state of the file, and for each process: after a fork, two would share one file position."""
+    """One for each state of the file."""
     return zipfile.ZipFile(path)
 
 

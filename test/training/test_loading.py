@@ -1,23 +1,7 @@
-import multiprocessing
-import os
-import signal
-
 import pytest
 
+from failing_pairs import Killed, Unreadable
 from pw_siamfc_ros.training.loading import load_batches
-
-# Only a forked worker knows the classes below.
-pytestmark = pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="workers are not forked")
-
-
-class Unreadable:
-    def __getitem__(self, number):
-        raise OSError(f"picture {number} is gone")
-
-
-class Killed:
-    def __getitem__(self, number):
-        os.kill(os.getpid(), signal.SIGKILL)
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_two_processes_share_a_run(finished, packs, tmp_path, monkeypatch):
     assert two.fingerprint() != load_checkpoint(finished).fingerprint()  # the second's pairs count too
 
 
-@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+@pytest.mark.parametrize("method", ["forkserver"])
 def test_workers_give_the_same_weights_however_they_start(finished, packs, tmp_path, method):
     words = train_words(packs, tmp_path / "out", "--workers", "2")
     subprocess.run([sys.executable, "-c", WITH_START_METHOD, method, *words], check=True)
