@@ -6,7 +6,9 @@ import os
 import platform
 import sys
 from collections.abc import Callable
+from functools import cache
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -59,8 +61,14 @@ def _is_x86() -> bool:
     return platform.machine() in ("x86_64", "AMD64")
 
 
+@cache
+def _openvino_core() -> Any:
+    """One, for good. Each swaps the thread's signal stack for its own, and two can leave a freed one in place."""
+    return import_openvino().Core()
+
+
 def _on_openvino(onnx_bytes: bytes, threads: int, exact: bool) -> Graph:
-    core = import_openvino().Core()
+    core = _openvino_core()
     # Pinning would put every tracker on the same core.
     options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
     if exact:

@@ -13,7 +13,7 @@ from pw_siamfc_ros.training.pairs import Batch, Pairs
 
 @contextmanager
 def load_batches(pairs: Pairs, numbers: range, workers: int, *, pin_memory: bool) -> Iterator[Iterator[Batch]]:
-    # A fork would copy the runtimes' locks and objects without their threads, and can crash.
+    # A fork would copy the runtimes' locks without their threads.
     loader = DataLoader(
         _OrError(pairs),
         batch_size=None,

@@ -1,4 +1,5 @@
 import platform
+import subprocess
 import sys
 
 import numpy as np
@@ -67,3 +68,23 @@ def test_openvino_as_it_is_set_for_arm_agrees_with_onnxruntime(monkeypatch):
     monkeypatch.setattr(platform, "machine", lambda: "aarch64")
     kernel = compile_graph(MODEL.template_graph, "openvino", exact=True)(crop)[0]
     assert np.corrcoef(kernel.ravel(), expected.ravel())[0, 1] > 0.98
+
+
+AFTER_TRACKERS = """
+import ctypes, gc
+from pw_siamfc_ros.tracking import Tracker
+
+def signal_stack():
+    ctypes.CDLL(None).sigaltstack(None, stack := (ctypes.c_size_t * 3)())
+    return stack[0]
+
+first, second = Tracker(), Tracker()
+in_use = signal_stack()
+del first, second
+gc.collect()
+assert signal_stack() in (0, in_use)
+"""
+
+
+def test_dropped_trackers_leave_no_freed_signal_stack_for_ctrl_c_to_crash_on():
+    subprocess.run([sys.executable, "-c", AFTER_TRACKERS], check=True)
