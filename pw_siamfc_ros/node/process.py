@@ -12,16 +12,17 @@ from tempfile import TemporaryFile
 
 import rclpy
 from rclpy.exceptions import ParameterException
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.logging import get_logging_directory
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
 from pw_siamfc_ros.allocator import keep_freed_memory
-from pw_siamfc_ros.node.spinner import Spinner
 
 # rcl ends each part of an error with its own source file and line.
 RCL_SOURCE_LINE = re.compile(r",? at \S+\.(c|cpp|hpp):\d+")
+LONGEST_WAIT_S = 0.2  # Python sees a signal only between waits
 USAGE = "the form is --ros-args -p NAME:=VALUE -r TOPIC:=NEW_NAME --params-file FILE"
 
 
@@ -49,15 +50,17 @@ def run_node(node_class: str, environment: dict[str, str] | None = None) -> None
         rclpy.try_shutdown()
         cause = " ".join(RCL_SOURCE_LINE.sub("", str(error)).split())
         sys.exit(f"{Path(sys.argv[0]).name} cannot start: {cause}")
-    spinner = Spinner(node)
+    # The events executor is cheaper, but under overload its queue grows without end and services wait behind it.
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
     try:
         while not received:
-            spinner.spin_once()
+            executor.spin_once(LONGEST_WAIT_S)
     finally:
         # Ctrl-C under ros2 launch comes twice, and Python puts the default handlers back as it exits.
         for number in signals:
             signal.signal(number, signal.SIG_IGN)
-        spinner.executor.shutdown()
+        executor.shutdown()
         node.destroy_node()
         rclpy.shutdown()
 

@@ -6,6 +6,7 @@ pytest.importorskip("rclpy")
 
 import shutil
 import signal
+import sys
 from dataclasses import fields
 
 import numpy as np
@@ -199,3 +200,21 @@ def test_the_node_sends_nothing_to_the_network(new_station, easy_scene, tmp_path
             assert follows(station, easy_scene, 1)
         assert "tracker_node" in trace.read_text()
         assert "AF_INET" not in trace.read_text()
+
+
+GUARDED = """
+from rclpy.node import Node
+from pw_siamfc_ros.node.process import run_node
+
+class Guarded(Node):
+    def __init__(self):
+        super().__init__("guarded")
+        self.create_guard_condition(lambda: exit(7)).trigger()
+
+run_node("__main__:Guarded")
+"""
+
+
+def test_a_guard_condition_wakes_a_node(ros):
+    with Program([sys.executable, "-c", GUARDED]) as program:
+        assert program.process.wait(DEADLINE_S) == 7
