@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # these come without a file's name
+
+@contextmanager
+def naming_the_file(path: str | Path) -> Iterator[None]:
+    """For a block that only writes `path`: a full disk's error, or FFmpeg's, names no file."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, BrokenPipeError) or not (cause := getattr(error, "strerror", None)):
+            raise
+        raise OSError(f"cannot write {path}: {cause}") from error
 
 
 @contextmanager
@@ -22,16 +30,13 @@ def replacing(path: str | Path) -> Iterator[Path]:
     # The suffix stays last, because encoders choose their format by it.
     partial = target.with_name(f".{target.stem[:50]}.partial-{os.getpid()}{Path(path).suffix}")
     try:
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    except OSError as error:
-        if error.errno in _OUT_OF_ROOM or error.filename == str(partial):
-            raise OSError(f"cannot write {path}: {error.strerror}") from error
-        raise
+        with naming_the_file(path):
+            yield partial
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
     finally:
         if partial.exists():
             partial.unlink()

@@ -13,6 +13,13 @@ def setting(
     return field(default=default, metadata={"description": description, "within": within, "choices": choices})
 
 
+class Checked:
+    """For a dataclass of settings, which then refuses a bad value as it is made."""
+
+    def __post_init__(self) -> None:
+        check_settings(self)
+
+
 def check_settings(settings: Any) -> None:
     """Raise ValueError, with the allowed values, for the first field of a dataclass that has a bad one."""
     for entry in fields(settings):

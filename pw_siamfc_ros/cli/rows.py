@@ -3,53 +3,31 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
 
-from pw_siamfc_ros.files import replacing
+from pw_siamfc_ros.files import naming_the_file, replacing
 
 
-class Rows:
-    """Goes to standard output if there is no path. An earlier file stays until the first row has been written."""
+@contextmanager
+def writing_rows(path: Path | None, header: str) -> Iterator[Callable[[str], None]]:
+    """Gives a function that adds a row, to standard output if there is no path. An old file stays until the first."""
+    file, opened = None, ExitStack()
 
-    def __init__(self, path: Path | None, header: str) -> None:
-        self._path, self._header = path, header
-        self._file: TextIO | None = None
-
-    def add(self, row: str) -> None:
-        with self._naming_the_file():
-            if self._file:
-                print(row, file=self._file, flush=True)
+    def add(row: str) -> None:
+        nonlocal file
+        with naming_the_file(path or "to standard output"):
+            if file:
+                print(row, file=file, flush=True)
                 return
-            with self._opened() as file:
-                self._file = file
-                print(self._header, row, sep="\n", file=file, flush=True)
+            # A pipe or a device is written as it is.
+            with replacing(path) if path and (path.is_file() or not path.exists()) else nullcontext(path) as place:
+                file = opened.enter_context(place.open("w")) if place else sys.stdout  # stays open under its new name
+                print(header, row, sep="\n", file=file, flush=True)
 
-    def __enter__(self) -> Rows:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if self._file and self._path:
-            with self._naming_the_file(), suppress(*[OSError] * bool(kind)):  # the first error is the one to tell
-                self._file.close()
-
-    @contextmanager
-    def _opened(self) -> Iterator[TextIO]:
-        if self._path is None:
-            yield sys.stdout
-        elif self._path.exists() and not self._path.is_file():  # a pipe or a device
-            yield self._path.open("w")
-        else:
-            with replacing(self._path) as partial:
-                yield partial.open("w")  # which stays open under its new name
-
-    @contextmanager
-    def _naming_the_file(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            if isinstance(error, BrokenPipeError) or error.strerror is None:
-                raise
-            raise OSError(f"cannot write {self._path or 'to standard output'}: {error.strerror}") from error
+    try:
+        yield add
+    finally:
+        with naming_the_file(path or ""):
+            opened.close()

@@ -40,7 +40,7 @@ def files(arguments: argparse.Namespace) -> Files:
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from pw_siamfc_ros.cli.rows import Rows
+    from pw_siamfc_ros.cli.rows import writing_rows
     from pw_siamfc_ros.imaging.drawing import annotate
     from pw_siamfc_ros.sources.clock import format_stamp
     from pw_siamfc_ros.sources.recording import open_recording
@@ -55,7 +55,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     with ExitStack() as stack:
         video = stack.enter_context(VideoWriter(arguments.annotated, recording.fps)) if arguments.annotated else None
-        rows = stack.enter_context(Rows(arguments.output, CSV_HEADER + ",stamp" * (first.stamp_ns is not None)))
+        add_row = stack.enter_context(
+            writing_rows(arguments.output, CSV_HEADER + ",stamp" * (first.stamp_ns is not None))
+        )
         # Rows on a terminal show progress themselves.
         quiet = (not arguments.output and sys.stdout.isatty()) or not sys.stderr.isatty()
         progress = stack.enter_context(
@@ -68,6 +70,6 @@ def run(arguments: argparse.Namespace) -> None:
                 video.write(annotate(frame, result), time_s)
             box = ",".join(f"{value:.2f}" for value in result.box)
             stamp = "" if stamp_ns is None else f",{format_stamp(stamp_ns)}"
-            rows.add(f"{number},{time_s:.4f},{box},{result.score:.3f},{result.state.name}{stamp}")
+            add_row(f"{number},{time_s:.4f},{box},{result.score:.3f},{result.state.name}{stamp}")
             progress.update(number + 1 - progress.n)
     recording.check_at_end()

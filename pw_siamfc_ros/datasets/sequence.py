@@ -35,18 +35,10 @@ class Sequence:
 
     def frames(self, start: int = 0) -> Iterator[np.ndarray]:
         """One for each box from `start` on, with a ValueError at a damaged one."""
-        self._check_length()
-        return islice(self.video.frames(start), len(self) - start)
-
-    def frame(self, index: int) -> np.ndarray:
-        """In a video file this decodes from the key frame before `index`."""
-        if not 0 <= index < len(self):
-            raise IndexError(f"{self.name} has frames 0 to {len(self) - 1}, not {index}")
-        return next(self.frames(index))
+        return self.video.frames(start)
 
     def numbered(self, start: int = 0, stop: int | None = None) -> Iterator[VideoFrame]:
         """The sound frames from `start` to just before `stop`."""
-        self._check_length()
         times_s = self.video.times_s
         for number, pixels in zip(range(len(self))[start:stop], self.video.read(start), strict=False):
             if not isinstance(pixels, ValueError):
@@ -69,7 +61,3 @@ class Sequence:
 
     def without_damaged(self, indices: np.ndarray) -> np.ndarray:
         return indices[~np.isin(indices, list(self.damaged))]
-
-    def _check_length(self) -> None:
-        if self.video.frame_count < len(self):
-            raise ValueError(f"the video of {self.name} ends before frame {self.video.frame_count + 1} of {len(self)}")

@@ -38,9 +38,5 @@ class Architecture:
         return DESIGNS[self.backbone]
 
     @property
-    def template_size(self) -> int:
-        return self.geometry.template_size
-
-    @property
     def geometry(self) -> Geometry:
         return Geometry.of(self.backbone, self.search_size)

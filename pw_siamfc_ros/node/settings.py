@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from pw_siamfc_ros.schema import check_settings, setting
+from pw_siamfc_ros.schema import Checked, setting
 
 START_UP_ONLY = ("model", "engine", "threads", "image_geometry")
 
 
 @dataclass(frozen=True)
-class NodeSettings:
+class NodeSettings(Checked):
     buffer_mb: int = setting(
         24, "Memory for recent frames. More lets init_target name an older frame.", within=(0, 4096)
     )
@@ -39,17 +39,11 @@ class NodeSettings:
     overlay_width: int = setting(640, "A wider frame is scaled down to this for the overlay.", within=(64, 4096))
     overlay_quality: int = setting(70, "The overlay's JPEG quality. More takes more of the link.", within=(1, 100))
 
-    def __post_init__(self) -> None:
-        check_settings(self)
-
 
 @dataclass(frozen=True)
-class PlayerSettings:
+class PlayerSettings(Checked):
     video: str = setting("", "The video file or image folder to play.")
     rate_hz: float = setting(0.0, "Frames a second. 0 takes each frame's own time, or 30 for images.", within=(0, 1000))
     loop: bool = setting(False, "Start again at the end, instead of exiting.")
     paused: bool = setting(False, "Repeat the frame on show, so that a target can be given. May change while playing.")
     frame_id: str = setting("camera_optical_frame", "The frame_id of the images.")
-
-    def __post_init__(self) -> None:
-        check_settings(self)

@@ -22,18 +22,12 @@ class TargetTopics:
     def publish_sighting(self, frame: BufferedFrame, track_id: int, result: Result) -> None:
         self._boxes.publish(TrackedBox(header=frame.header, **_shared_fields(frame, track_id, result)))
 
-    def publish_status(self, frame: BufferedFrame, track_id: int, result: Result | None) -> None:
-        status = TrackerStatus(header=frame.header, **_shared_fields(frame, track_id, result))
-        if result:
-            status.state, status.unseen_s = STATE_CODES[result.state], float(result.unseen_s)
-        self._status.publish(status)
-
-    def publish_no_image(
-        self, header: Header, last: BufferedFrame | None, track_id: int, result: Result | None
+    def publish_status(
+        self, header: Header, frame: BufferedFrame | None, track_id: int, result: Result | None, *, no_image: bool
     ) -> None:
-        status = TrackerStatus(header=header, state=TrackerStatus.NO_IMAGE, **_shared_fields(last, track_id, result))
-        status.unseen_s = float(result.unseen_s) if result else 0.0
-        self._status.publish(status)
+        state = TrackerStatus.NO_IMAGE if no_image else STATE_CODES[result.state] if result else TrackerStatus.IDLE
+        unseen_s, fields = float(result.unseen_s) if result else 0.0, _shared_fields(frame, track_id, result)
+        self._status.publish(TrackerStatus(header=header, state=state, unseen_s=unseen_s, **fields))
 
 
 def read_status(status: TrackerStatus) -> Result | None:

@@ -100,10 +100,7 @@ class TrackerNode(Node):
             self._diagnostics.record_time("frame_age", (self.get_clock().now().nanoseconds - frame.stamp_ns) / NS_PER_S)
         if self._detections:
             self._detections.publish(frame.header, track_id, sighting)
-        if is_frozen:
-            self._topics.publish_no_image(frame.header, frame, track_id, self._track.unseen())
-        else:
-            self._topics.publish_status(frame, track_id, result)
+        self._topics.publish_status(frame.header, frame, track_id, result or self._track.unseen(), no_image=is_frozen)
         self._overlay.publish(frame, result, self._track.settings)
 
     def _drop(self, error: ValueError) -> None:
@@ -166,8 +163,8 @@ class TrackerNode(Node):
         if error:
             self._warn(error)
         if is_silent or not track.buffer.newest:
-            header = Header(stamp=self.get_clock().now().to_msg())
-            self._topics.publish_no_image(header, track.buffer.newest, track.track_id, track.unseen(silence_s))
+            header, unseen = Header(stamp=self.get_clock().now().to_msg()), track.unseen(silence_s)
+            self._topics.publish_status(header, track.buffer.newest, track.track_id, unseen, no_image=True)
         if self._diagnostics.is_due():
             state = track.result.state.name if track.result else "IDLE"
             facts = {

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.files import replacing
+from pw_siamfc_ros.files import naming_the_file, replacing
 
 CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 _TICK_S = {"mp4": Fraction(1, 90_000), "mov": Fraction(1, 90_000), "matroska": Fraction(1, 1000)}
@@ -46,7 +45,7 @@ class VideoWriter:
         import av
 
         time_s = self._count / self.fps if time_s is None else time_s
-        with self._naming_the_file():
+        with naming_the_file(self.path):
             if not self._count:
                 self._size, self._start_s = (bgr.shape[1], bgr.shape[0]), time_s
                 self._open()
@@ -65,7 +64,7 @@ class VideoWriter:
 
     def __exit__(self, kind: type[BaseException] | None, *details: Any) -> None:
         if self._count and kind in (None, KeyboardInterrupt):
-            with self._naming_the_file(), self._stack:
+            with naming_the_file(self.path), self._stack:
                 self._encode(None)
         else:
             with suppress(Exception):  # the first error is the one to tell
@@ -87,14 +86,3 @@ class VideoWriter:
         for packet in self._stream.encode(frame):
             packet.duration = max(round(1 / (self._rate * packet.time_base)), 1)  # or the last frame would have none
             self._stream.container.mux(packet)
-
-    @contextmanager
-    def _naming_the_file(self) -> Iterator[None]:
-        import av
-
-        try:
-            yield
-        except (av.FFmpegError, OSError) as error:
-            if error.strerror is None:  # `replacing` has named it
-                raise
-            raise OSError(f"cannot write {self.path}: {error.strerror}") from error

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from pw_siamfc_ros.schema import check_settings, setting
+from pw_siamfc_ros.schema import Checked, setting
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Checked):
     model: str = setting("default", "A shipped model's name, or the path of an exported model.")
     engine: str = setting(
         "auto",
@@ -25,6 +25,3 @@ class Settings:
     template_update: float = setting(
         0.5, "The share of recent views in the template. More follows change, and drifts sooner.", within=(0, 0.9)
     )
-
-    def __post_init__(self) -> None:
-        check_settings(self)

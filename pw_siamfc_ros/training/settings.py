@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from pw_siamfc_ros.schema import check_settings, setting
+from pw_siamfc_ros.schema import Checked, setting
 
 
 @dataclass(frozen=True)
-class TrainingSettings:
+class TrainingSettings(Checked):
     steps: int = setting(2000, "Optimiser steps. The learning rate falls to zero over them.", within=(1, 10**8))
     batch: int = setting(32, "Pairs in a step, for each process.", within=(2, 4096))
     rate: float = setting(
@@ -24,25 +24,16 @@ class TrainingSettings:
     cache_mb: int = setting(1024, "Memory for decoded pictures, in each process that cuts pairs.", within=(1, 10**6))
     report_steps: int = setting(250, "Steps from one validation and checkpoint to the next.", within=(1, 10**8))
 
-    def __post_init__(self) -> None:
-        check_settings(self)
-
 
 @dataclass(frozen=True)
-class PruningSettings:
+class PruningSettings(Checked):
     ratio: float = setting(0.4, "The share of every layer's filters to drop. More is faster.", within=(0, 0.95))
     weighting: bool = setting(True, "Add dynamic channel weighting.")
     images: int = setting(64, "Pairs that the ranks are averaged over.", within=(1, 10**5))
     seed: int = setting(0, "Fixes the weighting's first weights.", within=(0, 2**31))
 
-    def __post_init__(self) -> None:
-        check_settings(self)
-
 
 @dataclass(frozen=True)
-class ExportSettings:
+class ExportSettings(Checked):
     precision: str = setting("int8", "int8 is faster and smaller; float is exact.", choices=("int8", "float"))
     images: int = setting(128, "Pairs that scores and int8 are calibrated on. Each holds 0.3 MB.", within=(1, 10**5))
-
-    def __post_init__(self) -> None:
-        check_settings(self)

@@ -50,7 +50,7 @@ def test_each_layout_gives_the_same_sequence(tmp_path, name, fps, images, truth)
     assert (sequence.name, sequence.fps) == (name, fps)
     np.testing.assert_array_equal(sequence.boxes, [[1, 2, 3, 4], [np.nan] * 4, [5, 6, 7, 8]])
     assert [frame[0, 0, 0] for frame in sequence.frames()] == [1, 2, 3]
-    assert sequence.frame(2)[0, 0, 0] == 3
+    assert next(sequence.frames(2))[0, 0, 0] == 3
 
 
 def test_got10k_has_absence_labels_and_an_unlabelled_test_split(tmp_path):
@@ -73,7 +73,7 @@ def test_a_part_of_a_uav123_flight_takes_its_own_frames(tmp_path):
     texts = {"anno/UAV123_10fps/car16_2.txt": "1,2,3,4\n" * 527, "anno/UAV123_10fps/att/car16_2.txt": "0,1"}
     lay_out(tmp_path, "data_seq/UAV123_10fps/car16/{:06}.jpg", texts, numbers=range(1, 670))
     (sequence,) = find_sequences(tmp_path)
-    assert (sequence.frame(0)[0, 0, 0], sequence.frame(526)[0, 0, 0]) == (139, 665 % 256)
+    assert (next(sequence.frames(0))[0, 0, 0], next(sequence.frames(526))[0, 0, 0]) == (139, 665 % 256)
 
 
 def test_uav123_ranges_are_the_toolkits():

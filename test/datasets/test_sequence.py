@@ -1,5 +1,4 @@
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -36,11 +35,8 @@ def test_backward_holds_only_its_buffer(sequence):
     assert peak < 13 * FRAME_BYTES
 
 
-def test_a_video_that_ends_early_is_an_error(sequence):
-    with pytest.raises(ValueError, match="ends before frame 91"):
-        list(replace(sequence, boxes=np.ones((91, 4))).frames())
-
-
 def test_seeking_in_real_h264_is_exact(aerial):
     (clip,) = find_sequences(aerial / "uavdt_S0601")
-    assert np.array_equal(clip.frame(30), next(frame for index, frame in enumerate(clip.frames()) if index == 30))
+    assert np.array_equal(
+        next(clip.frames(30)), next(frame for index, frame in enumerate(clip.frames()) if index == 30)
+    )

@@ -17,10 +17,9 @@ class EagerNetwork:
     def __init__(self, checkpoint: Path) -> None:
         torch.set_num_threads(1)
         self._network = load_checkpoint(checkpoint).network
-        architecture, random = self._network.architecture, torch.Generator().manual_seed(0)
+        geometry, random = self._network.architecture.geometry, torch.Generator().manual_seed(0)
         self._template, self._search = (
-            torch.randn(1, 3, side, side, generator=random)
-            for side in (architecture.template_size, architecture.search_size)
+            torch.randn(1, 3, side, side, generator=random) for side in (geometry.template_size, geometry.search_size)
         )
 
     def init(self, image: np.ndarray, box: Box) -> None:
