@@ -2,7 +2,7 @@
 
 uint8 IDLE=0      # no target has been given
 uint8 TRACKING=1  # seen in this frame
-uint8 COASTING=2  # unseen; the box is a prediction, or a suspect that is not yet confirmed
+uint8 COASTING=2  # unseen; the box is a prediction, or a match that is not yet confirmed
 uint8 LOST=3      # unseen for too long to predict; the search goes on
 uint8 NO_IMAGE=4  # the camera is silent or frozen; a track resumes when it is back
 
