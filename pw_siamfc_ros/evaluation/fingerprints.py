@@ -25,8 +25,9 @@ def fingerprint(*parts: object) -> str:
 
 
 def describe_code(*paths: str | Path) -> list[str]:
-    """Python files, without their comments and formatting."""
-    return [ast.dump(ast.parse(Path(path).read_bytes())) for path in paths]
+    """Python files, and folders of them, without their comments and formatting."""
+    files = (file for path in map(Path, paths) for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path]))
+    return [ast.dump(ast.parse(file.read_bytes())) for file in files]
 
 
 def describe_runtimes() -> list[str]:

@@ -1,4 +1,4 @@
-"""Precision and AUC, by the rules of the got10k toolkit and of UAV123's own. Boxes are (n, 4) arrays."""
+"""Delivered and wrong; precision and AUC, by the got10k toolkit's rules and UAV123's. Boxes are (n, 4) arrays."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ ERROR_THRESHOLDS_PX = np.arange(51)
 OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
 PRECISION_PX = 20
 ON_TARGET_OVERLAP = 0.5
+DELIVERED_OVERLAP, WRONG_OVERLAP = 0.3, 0.1
 TOOLKITS = {
     "got10k": "frames with an absent target are left out",
     "uav123": "frames with an absent target count as hits in precision and as misses in AUC",
@@ -41,6 +42,13 @@ def overlaps(boxes: np.ndarray, truth: np.ndarray) -> np.ndarray:
 def centre_errors(boxes: np.ndarray, truth: np.ndarray) -> np.ndarray:
     difference = boxes - truth
     return np.linalg.norm(difference[:, :2] + difference[:, 2:] / 2, axis=1)
+
+
+def delivery(boxes: np.ndarray, tracking: np.ndarray, truth: np.ndarray) -> dict[str, np.ndarray]:
+    """What a controller gets. `delivered` has a flag for each frame with a visible target, and `wrong` for each."""
+    overlap, visible = overlaps(boxes, truth), ~np.isnan(truth).any(axis=1)
+    delivered, wrong = tracking & (overlap >= DELIVERED_OVERLAP), tracking & (overlap < WRONG_OVERLAP)
+    return {"delivered": delivered[visible], "wrong": wrong}
 
 
 def accuracy(boxes: np.ndarray, truth: np.ndarray) -> Accuracy:

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from pw_siamfc_ros.imaging.box import Box
-from pw_siamfc_ros.sources.frames import FrameIterator
+from pw_siamfc_ros.imaging.frame import ArrayFrame
+from pw_siamfc_ros.sources.frames import FrameIterator, VideoFrame, to_bgr
 from pw_siamfc_ros.tracking.result import Result, State
+from pw_siamfc_ros.tracking.tracker import Tracker
 
 NO_RESULT = Result(Box(np.nan, np.nan, np.nan, np.nan), np.nan, State.LOST, 0.0)
 
 
 class AnyTracker(Protocol):
-    """Ours or a peer. `init` forgets all that went before, and raises ValueError to refuse a box."""
+    """Ours or a peer. `init` forgets all that went before, and raises ValueError to refuse a box.
+
+    Shallow copies of one that has not started share its model, and nothing of their tracks.
+    """
 
     def init(self, image: np.ndarray, box: Box, /) -> object: ...
 
@@ -34,47 +41,52 @@ class Run(NamedTuple):
         return len(self.boxes) > 1 and bool(np.isnan(self.boxes[1:]).all())
 
 
+class View(NamedTuple):
+    """One picture as trackers are shown it."""
+
+    time_s: float
+    pixels: np.ndarray  # BGR or grey, of 8 or 16 bits
+    box: np.ndarray  # the true one, or NaN. A run's first view holds the box that the tracker is given
+
+
+class Recorder:
+    """Starts a tracker on the first view that it is shown, and notes the results of the rest."""
+
+    def __init__(self, tracker: AnyTracker) -> None:
+        self._tracker, self._started, self._first_s = tracker, False, 0.0
+        self._results: list[Result] = []
+
+    def show(self, view: View) -> None:
+        # Ours gets a picture as the node hands it over. Both ways, 16 bits go through the node's levels.
+        image: Any = ArrayFrame(view.pixels) if isinstance(self._tracker, Tracker) else to_bgr(view.pixels)
+        if not self._results:
+            given, self._first_s = Box(*map(float, view.box)), view.time_s
+            self._results.append(Result.given(given))
+            with suppress(ValueError):  # scored as a miss, so that refusing a hard start gains nothing
+                self._tracker.init(image, given)
+                self._started = True
+        elif self._started:
+            self._results.append(self._tracker.update(image, time_s=_elapsed_s(self._first_s, view.time_s)))
+        else:
+            self._results.append(NO_RESULT)
+
+    def run(self) -> Run:
+        return Run(
+            np.array([result.box for result in self._results], float).reshape(-1, 4),
+            np.array([result.score for result in self._results], float),
+            np.array([result.state is State.TRACKING for result in self._results], bool),
+        )
+
+
 def run_tracker(tracker: AnyTracker, frames: Iterable[np.ndarray], box: Iterable[float], fps: float) -> Run:
     """Start on `box` in the first frame. A video's or a start's frames have their own times; others follow `fps`."""
-    return run_trackers([tracker], frames, box, fps)[0]
+    recorder, given, pictures = Recorder(tracker), np.array(tuple(box)), iter(frames)
+    untimed = (VideoFrame(number, number / fps, pixels) for number, pixels in enumerate(pictures))
+    for frame in pictures.numbered if isinstance(pictures, FrameIterator) else untimed:
+        recorder.show(View(frame.time_s, frame.pixels, given))
+    return recorder.run()
 
 
-def run_trackers(
-    trackers: Sequence[AnyTracker], frames: Iterable[np.ndarray], box: Iterable[float], fps: float
-) -> list[Run]:
-    """Side by side, so that each frame is decoded once."""
-    timed, given = _with_times(iter(frames), fps), Box(*map(float, box))
-    _, first = next(timed)
-    started = [_start(tracker, first, given) for tracker in trackers]
-    results = [[Result.given(given)] for _ in trackers]
-    for time_s, frame in timed:
-        for tracker, running, so_far in zip(trackers, started, results, strict=True):
-            so_far.append(tracker.update(frame, time_s=time_s) if running else NO_RESULT)
-    return [_as_run(of_one) for of_one in results]
-
-
-def _with_times(frames: Iterator[np.ndarray], fps: float) -> Iterator[tuple[float, np.ndarray]]:
-    """Time counts up from 0, whichever way the frames were taken."""
-    if not isinstance(frames, FrameIterator):
-        yield from ((index / fps, frame) for index, frame in enumerate(frames))
-        return
-    first_s = None
-    for video_frame in frames.numbered:
-        first_s = video_frame.time_s if first_s is None else first_s
-        yield abs(video_frame.time_s - first_s), video_frame.bgr
-
-
-def _start(tracker: AnyTracker, frame: np.ndarray, box: Box) -> bool:
-    try:
-        tracker.init(frame, box)
-    except ValueError:
-        return False  # scored as a miss, so that refusing a hard start gains nothing
-    return True
-
-
-def _as_run(results: list[Result]) -> Run:
-    return Run(
-        np.array([result.box for result in results], float),
-        np.array([result.score for result in results], float),
-        np.array([result.state is State.TRACKING for result in results]),
-    )
+def _elapsed_s(first_s: float, time_s: float) -> float:
+    """Whichever way the frames were taken, and without the subtraction's rounding, which can tip a decision."""
+    return float(Fraction(abs(time_s - first_s)).limit_denominator(10**6))

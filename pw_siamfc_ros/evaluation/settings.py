@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pw_siamfc_ros.schema import check_settings, setting
 
-PROTOCOLS = ("four-starts", "one-pass")
+PROTOCOLS = ("many-starts", "four-starts", "one-pass")  # each includes those after it
 MAX_DEFAULT_JOBS = 8
 
 
@@ -13,7 +13,7 @@ MAX_DEFAULT_JOBS = 8
 class EvaluationSettings:
     protocol: str = setting(
         "four-starts",
-        "four-starts is steadier, includes one-pass, and tracks three times the frames.",
+        "Each includes the next. many-starts tracks six times the frames of four-starts, to tell a gain from noise.",
         choices=PROTOCOLS,
     )
     scene_cuts: bool = setting(True, "Test how our models leave and regain the target around a cut to another scene.")

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 
 import numpy as np
 
 from pw_siamfc_ros.datasets.sequence import Sequence
-from pw_siamfc_ros.sources.frames import FrameIterator
+from pw_siamfc_ros.evaluation.runs import View
+from pw_siamfc_ros.sources.frames import FrameIterator, VideoFrame
 
 ONE_PASS = "first-forward"
+STRETCHES = 22  # between the starts of `many_starts`; even, so that the middle is one
 
 
 @dataclass(frozen=True)
@@ -30,18 +34,23 @@ class Start:
         return instead if planned in self.sequence.damaged else planned
 
     @property
+    def span(self) -> range:
+        return range(self.first + 1) if self.backward else range(self.first, len(self.sequence))
+
+    @property
     def indices(self) -> np.ndarray:
         """The sequence's frames, in the order shown. Damaged ones are left out, once reading has met any."""
-        planned = np.arange(self.first, -1, -1) if self.backward else np.arange(self.first, len(self.sequence))
-        return self.sequence.without_damaged(planned)
+        return self.sequence.without_damaged(np.array(self.span)[:: -1 if self.backward else 1])
 
     @property
     def truth(self) -> np.ndarray:
         return self.sequence.boxes[self.indices]
 
-    @property
-    def sources(self) -> tuple[Sequence, ...]:
-        return (self.sequence,)
+    def describe(self) -> list[object]:
+        return [Path(__file__)]
+
+    def script(self) -> Callable[[VideoFrame], list[View]]:
+        return lambda frame: [View(frame.time_s, frame.pixels, self.sequence.boxes[frame.number])]
 
     def frames(self) -> FrameIterator:
         """Reads the first at once, so that `truth[0]` is its box even if the planned one is damaged."""
@@ -61,3 +70,15 @@ def four_starts(sequence: Sequence) -> list[Start]:
         Start(sequence, "middle-forward", 0.5, backward=False),
         Start(sequence, "middle-backward", 0.5, backward=True),
     ]
+
+
+def many_starts(sequence: Sequence) -> list[Start]:
+    """The four, and others evenly between them. Each runs to the farther end, so that none is short and easy."""
+    between = (step for step in range(1, STRETCHES) if 2 * step != STRETCHES)
+    return four_starts(sequence) + [
+        Start(sequence, f"{step}-of-{STRETCHES}", step / STRETCHES, backward=2 * step > STRETCHES) for step in between
+    ]
+
+
+def starts_of(protocol: str, sequence: Sequence) -> list[Start]:
+    return many_starts(sequence)[: {"one-pass": 1, "four-starts": 4, "many-starts": None}[protocol]]

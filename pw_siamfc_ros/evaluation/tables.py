@@ -26,6 +26,11 @@ def percent(share: float | None) -> str:
     return "" if share is None else f"{100 * share:.1f}"
 
 
+def pair(*shares: float | None) -> str:
+    """Such as "91.6 / 68.9"."""
+    return " / ".join(percent(share) or "-" for share in shares) if any(share is not None for share in shares) else ""
+
+
 def _escape_markdown(cell: str) -> str:
     # An underscore inside a word is plain text already.
     return re.sub(r"[\\|`*<>\[\]~$&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(cell.split()))

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import shutil
@@ -78,7 +79,7 @@ def test_resumes_with_only_the_missing_runs(data, tmp_path):
     assert kept in kept_runs(tmp_path)
 
 
-def test_never_reuses_runs_of_another_model_setting_or_video(data, tmp_path):
+def test_never_reuses_runs_of_another_model_setting_tuning_video_or_label(data, tmp_path):
     clip, model = shutil.copytree(data / "farm", tmp_path / "farm"), tmp_path / "mine.model"
 
     def count_runs(*options):
@@ -87,10 +88,14 @@ def test_never_reuses_runs_of_another_model_setting_or_video(data, tmp_path):
 
     shutil.copy(Tracker().model.path, model)
     assert (count_runs(), count_runs(), count_runs("--engine", "onnxruntime")) == (1, 1, 2)
+    assert count_runs("--tune", "engine=onnxruntime") == 2
+    assert [count_runs("--tune", f"size.lag_s={lag_s}") for lag_s in (1, 2, 1.0)] == [3, 4, 4]
     os.utime(clip / "video.mp4", (0, 0))
-    assert count_runs() == 3
+    assert count_runs() == 5
+    (clip / "groundtruth.txt").write_bytes(format_boxes(np.loadtxt(clip / "groundtruth.txt", delimiter=",") + 1))
+    assert count_runs() == 6
     shutil.copy(Tracker(model="alexnet-0.4w").model.path, model)
-    assert count_runs() == 4
+    assert count_runs() == 7
 
 
 def test_the_python_entry_point_gives_the_commands_figures(data, tmp_path):
@@ -104,6 +109,17 @@ def test_the_python_entry_point_gives_the_commands_figures(data, tmp_path):
         (["--sequences", "city*"], "matches 'city*'"),
         (["--models"], "nothing to score"),
         (["--peers", "kcf", "kcf"], "both"),
+        (["--conditions", "fog"], "one of clean, dimmed"),
+        (["--conditions", "clean"], "36 frames"),
+        (["--models", "--results", "theirs", "--conditions"], "needs a tracker"),
+        (["--models", "--peers", "kcf", "--tune", "searches=1"], "names none"),
+        (["--tune", "size.lag_s"], "NAME=VALUE"),
+        (["--tune", "size.lag=1"], "choose from lag_s"),
+        (["--tune", "size.lag_s=0,5"], "one finite number"),
+        (["--tune", "size.lag_s=inf"], "one finite number"),
+        (["--tune", "searches=1.5"], "one whole number"),
+        (["--tune", "keep-score=2"], "from 0 to 1"),
+        (["--tune", "model=fast"], "neither a setting nor a tuned number"),
     ],
 )
 def test_bad_choices_are_named(data, tmp_path, capsys, options, cause):
@@ -157,3 +173,50 @@ def test_lasot_is_scored_on_its_test_split_unless_sequences_are_named(tmp_path):
     for options, names in (((), {"car-2"}), (("--sequences", "*"), {"car-1", "car-2"})):
         report = evaluate(tmp_path / "LaSOT", tmp_path / "out", *QUICK, *options)
         assert report["default"]["one-pass"]["sequences"].keys() == names
+
+
+def test_variants_are_set_against_the_baseline_with_intervals(data, tmp_path, capsys):
+    clips = [shutil.copytree(data / name, tmp_path / f"{name}{copy}") for name in ("farm", "field") for copy in "abc"]
+    variants = ["--tune", "keep_score=1", "resume_score=1", "--tune", "coast_s=2"]
+    assert main(["evaluate", *map(str, clips), "-o", str(tmp_path / "out"), "--jobs=1", *QUICK, *variants]) == 0
+    report = json.loads((tmp_path / "out" / "report.json").read_text())
+    baseline, silent, same = (tracker["one-pass"] for tracker in report["trackers"].values())
+    assert list(report["trackers"]) == [report["baseline"], "default+keep_score=1+resume_score=1", "default+coast_s=2"]
+    assert (baseline["delivered"], baseline["wrong"], silent["delivered"]) == (1, 0, 0)
+    assert silent["difference"]["delivered"] == {"value": -1, "low": -1, "high": -1}
+    assert same["difference"]["auc"] == {"value": 0, "low": 0, "high": 0}
+    assert "| -100.0 (-100.0 to -100.0) |" in capsys.readouterr().out
+
+
+def test_a_tuned_number_reaches_the_tracker(data, tmp_path):
+    report = evaluate(data, tmp_path, *QUICK, "--tune", "appearance.even_score=1000")
+    assert [tracker["one-pass"]["delivered"] for tracker in report.values()] == [1, 0]
+
+
+def test_many_starts_include_the_other_protocols_and_read_back_from_files(data, tmp_path):
+    options = "--no-scene-cuts", "--no-plots"
+    few = evaluate(data / "farm", tmp_path / "few", *options)["default"]
+    many = evaluate(data / "farm", tmp_path / "many", *options, "--protocol=many-starts")["default"]
+    assert (many["four-starts"], many["one-pass"]) == (few["four-starts"], few["one-pass"])
+    theirs = shutil.copytree(tmp_path / "many" / "results" / "default", tmp_path / "theirs")
+    read = evaluate(data / "farm", tmp_path / "many", *options, "--protocol=many-starts", "--results", theirs)["theirs"]
+    assert read["many-starts"]["difference"]["auc"]["value"] == pytest.approx(0, abs=0.001)
+    assert read["many-starts"]["delivered"] is None
+
+
+def test_conditions_run_for_ours_and_for_peers(tmp_path):
+    for seed, name in enumerate(("farm", "field"), 2):
+        scene = Scene(320, 240, 36, seed=seed, vehicle_px=36)
+        with VideoWriter(tmp_path / "set" / name / "video.mp4", fps=30) as writer:
+            for frame in scene:
+                writer.write(frame)
+        (tmp_path / "set" / name / "groundtruth.txt").write_bytes(format_boxes(scene.boxes))
+    options = "--protocol=one-pass", "--no-scene-cuts", "--peers", "kcf", "--conditions"
+    ours, peer = (each["conditions"] for each in evaluate(tmp_path / "set", tmp_path / "out", *options).values())
+    assert len(ours) == len(peer) == 15
+    assert (ours["clean"]["delivered"], ours["clean"]["wrong"], ours["gone"]["delivered"]) == (1, 0, None)
+    assert peer["clean"]["difference"]["delivered"]["value"] == pytest.approx(peer["clean"]["delivered"] - 1)
+    header, *rows = csv.reader((tmp_path / "out" / "sequences.csv").read_text().splitlines())
+    assert header == ["tracker", "protocol", "sequence", "precision", "auc", "delivered", "wrong"]
+    assert ["default", "clean", "farm", "", "", "1.0", "0.0"] in rows
+    assert cv2.imread(str(tmp_path / "out" / "conditions.png")).std() > 0

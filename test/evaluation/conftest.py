@@ -19,3 +19,14 @@ def numbered_sequence(tmp_path):
         return Sequence(name, open_video(tmp_path / name, fps=10), boxes)
 
     return make
+
+
+@pytest.fixture
+def views_of():
+    """All that a forward trial shows."""
+
+    def play(trial):
+        script = trial.script()
+        return [view for frame in trial.sequence.numbered(trial.span.start, trial.span.stop) for view in script(frame)]
+
+    return play

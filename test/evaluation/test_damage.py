@@ -43,11 +43,10 @@ def test_each_start_shows_sound_frames_with_their_labels_and_times(tmp_path, spo
 
 
 @pytest.mark.parametrize("paused", [False, True])
-def test_a_cut_lasts_a_second_at_the_rate_of_its_place(tmp_path, paused):
-    sequence, tracker = Sequence("a", open_video(encode(tmp_path / "a.mp4")), BOXES), Reader()
-    cut = Cut(sequence, sequence, 22, 24, paused)
-    run_tracker(tracker, cut.frames(), cut.truth[0], sequence.fps)
-    assert tracker.times_s == pytest.approx([0, 0.5, 1, 1.5, 2, 2.5])
+def test_a_cut_lasts_a_second_at_the_rate_of_its_place(tmp_path, views_of, paused):
+    sequence = Sequence("a", open_video(encode(tmp_path / "a.mp4")), BOXES)
+    times_s = np.array([view.time_s for view in views_of(Cut(sequence, sequence, 22, 24, paused))])
+    assert times_s - times_s[0] == pytest.approx([0, 0.5, 1, 1.5, 2, 2.5])
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -59,10 +58,13 @@ def test_the_rest_is_scored_and_a_second_call_gives_the_same(tmp_path, easy_scen
     def score():
         sequences = [Sequence(path.stem, open_video(path), easy_scene.boxes[:40]) for path in paths]
         models = own_models(["fast"], Settings())
-        return evaluate(sequences, models, tmp_path / "out", EvaluationSettings(jobs=jobs))["fast"]
+        return evaluate(sequences, models, tmp_path / "out", EvaluationSettings(jobs=jobs), conditions=["clean"])[
+            "fast"
+        ]
 
     figures = score()
     assert figures.by_protocol["four-starts"]["a"].precision == 1
+    assert figures.share("clean", "delivered").totals == {"a": (10, 10), "b": (10, 10)}
     boxes = np.loadtxt(tmp_path / "out" / "results" / "fast" / "a.txt", delimiter=",")
     assert np.flatnonzero(np.isnan(boxes[:, 0])).tolist() == [17, 18, 19]
     stored = {path: path.stat().st_ino for path in (tmp_path / "out" / "runs").rglob("*.npy")}

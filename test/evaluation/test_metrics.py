@@ -4,7 +4,7 @@ from got10k.experiments import ExperimentUAV123
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pw_siamfc_ros.evaluation.metrics import accuracy, mean_accuracy, overlaps, uav123_accuracy
+from pw_siamfc_ros.evaluation.metrics import accuracy, delivery, mean_accuracy, overlaps, uav123_accuracy
 
 BOX = st.tuples(st.floats(-99, 99), st.floats(-99, 99), st.floats(0.1, 99), st.floats(0.1, 99))
 
@@ -65,3 +65,12 @@ def test_uav123s_own_toolkit_counts_absent_frames():
     boxes[[1, 7]] = np.nan  # these take the box before: a hit, and a miss
     scored = uav123_accuracy(boxes, truth)
     assert (scored.precision, scored.auc) == pytest.approx((0.8, 0.5 * 20 / 21))
+
+
+def test_delivered_and_wrong_of_a_run_worked_by_hand():
+    widths = [3, 2.9, 1, 0.9, 10, 0.5, 10, 10]  # inside a true box of 10 by 10, so a tenth of each is its overlap
+    boxes, truth = np.array([[0, 0, width, 10] for width in widths]), np.tile([0.0, 0, 10, 10], (8, 1))
+    truth[6:] = np.nan
+    flags = delivery(boxes, np.array([1, 1, 1, 1, 0, 0, 1, 0], bool), truth)
+    assert flags["delivered"].tolist() == [1, 0, 0, 0, 0, 0]
+    assert flags["wrong"].tolist() == [0, 0, 0, 1, 0, 0, 1, 0]

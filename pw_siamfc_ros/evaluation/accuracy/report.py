@@ -6,96 +6,36 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pw_siamfc_ros.evaluation.accuracy.evaluate import Figures
-from pw_siamfc_ros.evaluation.accuracy.scene_cuts import LEAVE_WITHIN_FRAMES
+from pw_siamfc_ros.evaluation.accuracy.figures import SCENE_CUTS, Figures, against_baseline, protocols_in
+from pw_siamfc_ros.evaluation.accuracy.summary import ACCURACY, CUTS, DELIVERY, Table, section, summary
 from pw_siamfc_ros.evaluation.metrics import TOOLKITS, Accuracy, mean_accuracy
-from pw_siamfc_ros.evaluation.settings import PROTOCOLS
-from pw_siamfc_ros.evaluation.tables import csv_table, markdown_table, percent
+from pw_siamfc_ros.evaluation.tables import csv_table, pair, percent
 from pw_siamfc_ros.files import write_atomically
 
-Table = tuple[list[str], list[list[str]]]
 
-
-def write_report(figures: dict[str, Figures], output: Path, about: dict[str, Any], left_out: dict[str, str]) -> None:
-    """`about` says how the figures were made, and goes into the JSON. `left_out` has each such sequence's fault."""
-    details = {"Score calibration, %": _calibration(figures)}
-    for protocol in protocols_in(figures):
-        columns = {name: each.by_protocol[protocol] for name, each in figures.items() if protocol in each.by_protocol}
-        details[f"By sequence, {protocol}, got10k toolkit, %"] = _by_sequence(columns)
-    columns = {name: each.by_uav123_toolkit for name, each in figures.items()}
-    details["By sequence, one-pass, UAV123 toolkit, %"] = _by_sequence(columns)
-    text = f"{summary(figures, left_out)}\n\n{_sections(details)}\n"
+def write_report(
+    figures: dict[str, Figures], output: Path, about: dict[str, Any], left_out: dict[str, str], tuning: dict[str, Any]
+) -> None:
+    """`about` and `tuning` say how the figures were made, for the JSON. `left_out` has each such sequence's fault."""
+    text = "\n\n".join(filter(None, [summary(figures, left_out), *_details(figures)])) + "\n"
     write_atomically(output / "report.md", text.encode(errors="replace"))
-
-    rows: list[list[str | float]] = [
-        [name, protocol, sequence, round(scored.precision, 4), round(scored.auc, 4)]
-        for name, of_tracker in figures.items()
-        for protocol, by_sequence in of_tracker.by_protocol.items()
-        for sequence, scored in by_sequence.items()
-    ]
-    table = csv_table(["tracker", "protocol", "sequence", "precision", "auc"], rows)
-    write_atomically(output / "sequences.csv", table.encode())
-
+    write_atomically(output / "sequences.csv", _as_csv(figures).encode())
     document = about | {"left_out": left_out, "toolkits": TOOLKITS}
-    document["trackers"] = {name: _as_json(of_tracker) for name, of_tracker in figures.items()}
+    document["trackers"] = {name: _as_json(figures, name) for name in figures}
+    document |= {"baseline": next(iter(figures)), "tuning": tuning}
     write_atomically(output / "report.json", json.dumps(document, indent=1).encode())
 
 
-def summary(figures: dict[str, Figures], left_out: dict[str, str]) -> str:
-    by_uav123 = [[name, _pair(mean_accuracy(each.by_uav123_toolkit.values()))] for name, each in figures.items()]
-    rest = {
-        "Trust, %": _trust(figures),
-        "Scene cuts, %": _cuts(figures),
-        "Left out of every figure": (["Sequence", "Fault"], [list(row) for row in left_out.items()]),
-    }
-    parts = [
-        _sections({"Accuracy, %": _accuracy(figures)}),
-        f"These follow the got10k toolkit: {TOOLKITS['got10k']}.",
-        _sections({"Accuracy by UAV123's toolkit, %": (["Tracker", "one-pass: precision / AUC"], by_uav123)}),
-        f"These follow the MATLAB toolkit of UAV123's authors: {TOOLKITS['uav123']}.",
-        _sections(rest),
-    ]
-    return "\n\n".join(filter(None, parts))
-
-
-def protocols_in(figures: dict[str, Figures]) -> list[str]:
-    return [protocol for protocol in PROTOCOLS if any(protocol in each.by_protocol for each in figures.values())]
-
-
-def _sections(tables: dict[str, Table]) -> str:
-    return "\n\n".join(f"## {title}\n\n{markdown_table(*table)}" for title, table in tables.items() if table[1])
-
-
-def _pair(scored: Accuracy) -> str:
-    return f"{percent(scored.precision)} / {percent(scored.auc)}"
-
-
-def _accuracy(figures: dict[str, Figures]) -> Table:
-    protocols = protocols_in(figures)
-    return ["Tracker", *(f"{protocol}: precision / AUC" for protocol in protocols)], [
-        [name, *(_pair(each.overall(protocol)) if protocol in each.by_protocol else "" for protocol in protocols)]
-        for name, each in figures.items()
-    ]
-
-
-def _trust(figures: dict[str, Figures]) -> Table:
-    header = [
-        "Tracker",
-        "Wrong while TRACKING",
-        "TRACKING while visible",
-        "Calibration error",
-        "Starts refused (count)",
-    ]
-    return header, [
-        [name, *map(percent, each.trust[:3]), str(each.refused_starts)] for name, each in figures.items() if each.trust
-    ]
-
-
-def _cuts(figures: dict[str, Figures]) -> Table:
-    header = ["Tracker", "Cuts (count)", f"Left in {LEAVE_WITHIN_FRAMES} frames", "Back in 1 s", "Back in 1 s, paused"]
-    return header, [
-        [name, str(each.cuts.cuts), *map(percent, each.cuts[1:])] for name, each in figures.items() if each.cuts
-    ]
+def _details(figures: dict[str, Figures]) -> list[str]:
+    tables = {"Score calibration, %": _calibration(figures)}
+    for protocol in protocols_in(figures):
+        columns = {name: each.by_protocol[protocol] for name, each in figures.items() if protocol in each.by_protocol}
+        tables[f"By sequence, {protocol}, got10k toolkit, %"] = _accuracy_by_sequence(columns)
+    columns = {name: each.by_uav123_toolkit for name, each in figures.items()}
+    tables["By sequence, one-pass, UAV123 toolkit, %"] = _accuracy_by_sequence(columns)
+    for protocol in protocols_in(figures):
+        tables[f"Delivered and wrong by sequence, {protocol}, %"] = _delivery_by_sequence(figures, protocol)
+    return [section(title, table) for title, table in tables.items()]
 
 
 def _calibration(figures: dict[str, Figures]) -> Table:
@@ -106,11 +46,33 @@ def _calibration(figures: dict[str, Figures]) -> Table:
     ]
 
 
-def _by_sequence(columns: dict[str, dict[str, Accuracy]]) -> Table:
+def _accuracy_by_sequence(columns: dict[str, dict[str, Accuracy]]) -> Table:
     return ["Precision / AUC", *columns], [
-        [sequence, *(_pair(column[sequence]) for column in columns.values())]
+        [sequence, *(pair(column[sequence].precision, column[sequence].auc) for column in columns.values())]
         for sequence in next(iter(columns.values()))
     ]
+
+
+def _delivery_by_sequence(figures: dict[str, Figures], protocol: str) -> Table:
+    ran = {name: each for name, each in figures.items() if each.trust}
+    return ["Delivered / wrong", *ran], [
+        [sequence, *(pair(*(each.share(protocol, one).of(sequence) for one in DELIVERY)) for each in ran.values())]
+        for sequence in next((each.by_uav123_toolkit for each in ran.values()), ())
+    ]
+
+
+def _sequences_of(figures: Figures, test: str) -> list[str]:
+    return list(figures.by_protocol.get(test) or figures.share(test, "wrong").totals)
+
+
+def _as_csv(figures: dict[str, Figures]) -> str:
+    columns, rows = [*ACCURACY, *DELIVERY], list[list[str | float]]()
+    for name, each in figures.items():
+        for test in (*each.by_protocol, *each.conditions):
+            for sequence in _sequences_of(each, test):
+                values = (each.share(test, column).of(sequence) for column in columns)
+                rows.append([name, test, sequence, *("" if value is None else round(value, 4) for value in values)])
+    return csv_table(["tracker", "protocol", "sequence", *columns], rows)
 
 
 def _accuracy_as_json(by_sequence: dict[str, Accuracy], toolkit: str) -> dict[str, Any]:
@@ -124,12 +86,25 @@ def _accuracy_as_json(by_sequence: dict[str, Accuracy], toolkit: str) -> dict[st
     }
 
 
-def _as_json(figures: Figures) -> dict[str, Any]:
-    document = {protocol: _accuracy_as_json(scored, "got10k") for protocol, scored in figures.by_protocol.items()}
-    document["one-pass"]["uav123_toolkit"] = _accuracy_as_json(figures.by_uav123_toolkit, "uav123")
-    if figures.trust:
-        bins = [one._asdict() for one in figures.trust.calibration]
-        document["trust"] = figures.trust._asdict() | {"calibration": bins, "refused_starts": figures.refused_starts}
-    if figures.cuts:
-        document["scene_cuts"] = figures.cuts._asdict()
+def _as_json(figures: dict[str, Figures], name: str) -> dict[str, Any]:
+    own = figures[name]
+    document = {protocol: _accuracy_as_json(scored, "got10k") for protocol, scored in own.by_protocol.items()}
+    document["one-pass"]["uav123_toolkit"] = _accuracy_as_json(own.by_uav123_toolkit, "uav123")
+    if own.trust:
+        bins = [one._asdict() for one in own.trust.calibration]
+        document["trust"] = own.trust._asdict() | {"calibration": bins, "refused_starts": own.refused_starts}
+    if SCENE_CUTS in own.shares:
+        shares = {figure: own.share(SCENE_CUTS, figure).value for figure in CUTS}
+        document[SCENE_CUTS] = {"cuts": own.share(SCENE_CUTS, "left").count, **shares}
+    if own.conditions:
+        document["conditions"] = {condition: {"sequences": {}} for condition in own.conditions}
+
+    for test in own.shares:
+        entry = document["conditions"][test] if test in own.conditions else document[test]
+        for figure in DELIVERY if test != SCENE_CUTS else ():
+            entry[figure] = own.share(test, figure).value
+            for sequence in _sequences_of(own, test):
+                entry["sequences"].setdefault(sequence, {})[figure] = own.share(test, figure).of(sequence)
+        if found := against_baseline(figures, name, test):
+            entry["difference"] = {figure: difference._asdict() for figure, difference in found.items()}
     return document

@@ -1,6 +1,6 @@
 """Boxes in the field's usual form: `<tracker>/<sequence>.txt`, with x,y,width,height for every frame.
 
-The three further starts of the four-start protocol go to `<tracker>/<start>/<sequence>.txt`.
+The further starts of the other protocols go to `<tracker>/<start>/<sequence>.txt`.
 """
 
 from __future__ import annotations

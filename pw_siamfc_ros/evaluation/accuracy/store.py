@@ -5,57 +5,70 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
+from pw_siamfc_ros import sources
+from pw_siamfc_ros.datasets import sequence as sequence_code
 from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.evaluation import runs
-from pw_siamfc_ros.evaluation.accuracy.scene_cuts import Cut
-from pw_siamfc_ros.evaluation.baselines.peers import Peer
+from pw_siamfc_ros.evaluation.accuracy import readings
+from pw_siamfc_ros.evaluation.accuracy.trials import Contender, Outcome, Trial
 from pw_siamfc_ros.evaluation.fingerprints import describe_code, describe_video, fingerprint
-from pw_siamfc_ros.evaluation.own_model import OwnModel
 from pw_siamfc_ros.evaluation.runs import Run
-from pw_siamfc_ros.evaluation.starts import Start
 from pw_siamfc_ros.files import write_atomically
-
-Contender: TypeAlias = OwnModel | Peer
-Trial: TypeAlias = Start | Cut
+from pw_siamfc_ros.imaging import frame, levels
 
 
 class Store:
     """It also keeps which frames are damaged, since a run has no rows for those."""
 
-    def __init__(self, folder: Path, contenders: Iterable[Contender], sequences: Iterable[Sequence]) -> None:
-        code = describe_code(runs.__file__)
+    def __init__(self, folder: Path, contenders: Iterable[Contender], trials: Iterable[Trial]) -> None:
+        showing = (str(module.__file__) for module in (sequence_code, frame, levels, readings, runs))
+        code = fingerprint(describe_code(sources.__path__[0], *showing))
         self._folder = folder
         self._contenders = {contender: fingerprint(contender.fingerprint(), code) for contender in contenders}
-        self._sequences = {one.name: fingerprint(one.name, one.fps, describe_video(one.video)) for one in sequences}
+        self._digests: dict[str | Path, str] = {}
+        for part in (part for trial in trials for part in (trial.sequence, *trial.describe())):
+            self._digest(part)  # now, so that every worker knows the files as they were at the start
 
     def has(self, contender: Contender, trial: Trial) -> bool:
         return self._run_path(contender, trial).exists()
 
-    def save(self, contender: Contender, trial: Trial, run: Run) -> None:
-        if trial.sequence.damaged:
-            _save(self._damage_path(trial.sequence), np.array(sorted(trial.sequence.damaged)))
-        if len(run.boxes) == len(trial.indices):  # else a frame that it saw has since proved damaged
-            _save(self._run_path(contender, trial), np.column_stack(run))
+    def save(self, contender: Contender, trial: Trial, outcome: Outcome) -> None:
+        _save(self._run_path(contender, trial), np.column_stack([*outcome.run, outcome.truth]))
 
-    def load(self, contender: Contender, trial: Trial) -> Run:
+    def load(self, contender: Contender, trial: Trial) -> Outcome:
         columns = np.load(self._run_path(contender, trial))
-        return Run(columns[:, :4], columns[:, 4], columns[:, 5] > 0)
+        return Outcome(Run(columns[:, :4], columns[:, 4], columns[:, 5] > 0), columns[:, 6:])
+
+    def save_damage(self, sequence: Sequence) -> None:
+        if sequence.damaged:
+            _save(self._damage_path(sequence), np.array(sorted(sequence.damaged)))
 
     def recall_damage(self, sequence: Sequence) -> None:
         if (path := self._damage_path(sequence)).exists():
             sequence.damaged.update(np.load(path).tolist())
 
     def _run_path(self, contender: Contender, trial: Trial) -> Path:
-        sources = [self._sequences[source.name] for source in trial.sources]
-        key = fingerprint(sources, trial.indices.tolist(), trial.truth[0].tolist())
+        span, parts = trial.span, map(self._digest, (trial.sequence, *trial.describe()))
+        key = fingerprint(*parts, span, trial.backward, sorted(filter(span.__contains__, trial.sequence.damaged)))
         return self._folder / self._contenders[contender] / f"{key}.npy"
 
     def _damage_path(self, sequence: Sequence) -> Path:
-        return self._folder / "damaged" / f"{self._sequences[sequence.name]}.npy"
+        return self._folder / "damaged" / f"{self._digest(sequence)}.npy"
+
+    def _digest(self, part: object) -> object:
+        if not isinstance(part, Sequence | Path):
+            return part
+        key = part if isinstance(part, Path) else part.name
+        if key not in self._digests:
+            self._digests[key] = (
+                fingerprint(describe_code(part))
+                if isinstance(part, Path)
+                else fingerprint(part.name, part.fps, describe_video(part.video), part.boxes.tobytes())
+            )
+        return self._digests[key]
 
 
 def _save(path: Path, array: np.ndarray) -> None:
