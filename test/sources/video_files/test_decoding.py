@@ -140,3 +140,17 @@ def test_pixels_are_those_of_opencv(aerial):
     path = aerial / "uavdt_S0601" / "video.mp4"
     _, expected = cv2.VideoCapture(str(path)).read()
     assert np.abs(next(open_video(path).frames()).astype(int) - expected).max() <= 3
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
+@pytest.mark.parametrize("place", [3, 18, 24, 33])  # what Matroska loses across a change of rate cannot be counted
+def test_damage_at_a_variable_rate_renumbers_nothing(tmp_path, name, place):
+    path = encode(tmp_path / name, [*TWO_RATES_S, *(12 + index / 2 for index in range(2))])
+    shown = numbers_shown(open_video(spoil_packet(path, place)))
+    assert len(shown) == 42
+    assert all(one in (None, number) for number, one in enumerate(shown))
+
+
+def test_damage_beside_a_pause_invents_no_frames_where_the_header_lists_them(tmp_path):
+    path = encode(tmp_path / "a.mp4", [time_s + (time_s > 1.5) for time_s in EVEN_S])
+    assert numbers_shown(open_video(spoil_packet(path, 14)))[20:] == list(range(20, 40))
