@@ -23,5 +23,17 @@ install(
   DESTINATION lib/${PROJECT_NAME}
 )
 
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  # ROS's own pytest plugins fail to load in a newer pytest, also while ament looks for it.
+  set(ENV{PYTEST_DISABLE_PLUGIN_AUTOLOAD} 1)
+  # Runs in the build folder, so that it tests the installed package. Humble's pytest lacks the `pythonpath` setting.
+  ament_add_pytest_test(pytest test
+    ENV PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
+    APPEND_ENV PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts PYTHONPATH=${PROJECT_SOURCE_DIR}/test/support
+    TIMEOUT 3600
+  )
+endif()
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

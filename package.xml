@@ -34,6 +34,13 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>vision_msgs</exec_depend>
 
+  <test_depend>ament_cmake_pytest</test_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-pytest</test_depend>
+  <test_depend>rmw_fastrtps_cpp</test_depend>
+  <test_depend>ros2service</test_depend>
+  <test_depend>rosgraph_msgs</test_depend>
+
   <member_of_group>rosidl_interface_packages</member_of_group>
 
   <export>

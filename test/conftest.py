@@ -1,10 +1,12 @@
 from contextlib import ExitStack
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import missing_extras
 from pw_siamfc_ros.simulation.scene import Scene
 from training_data import write_pack
 
@@ -17,6 +19,14 @@ settings.load_profile("repeatable")
 AERIAL = Path(__file__).resolve().parents[2] / "shared" / "aerial"
 NAMESPACES = (f"uav{number}" for number in count())
 START_STAMPS_NS = count(10**12, 10**12)
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(missing_extras)
+    if find_spec("rclpy"):
+        from rig.isolation import isolate
+
+        isolate()  # for every test, since a program that one starts may join ROS without the `ros` fixture
 
 
 @pytest.fixture(scope="session")
