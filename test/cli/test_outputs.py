@@ -8,14 +8,13 @@ from pathlib import Path
 import cv2
 import pytest
 
-from networks import CHECKPOINTS
 from pw_siamfc_ros.cli.file_kinds import CSV_HEADER, Kind
 from pw_siamfc_ros.cli.main import main
 from pw_siamfc_ros.cli.outputs import Files, Output, check_files
 from pw_siamfc_ros.inference.model_file import find_model
-from pw_siamfc_ros.network.checkpoint import load_checkpoint
 from training_data import write_sequence
 
+CHECKPOINTS = Path(__file__).parents[2] / "checkpoints"
 TRACK = "track frames --box 100,100,30,30"
 
 
@@ -88,6 +87,8 @@ def test_a_refused_output_leaves_every_file_as_it_was(line, cause, capsys):
 
 @pytest.mark.usefixtures("_home")
 def test_force_replaces_a_checkpoint():
+    from pw_siamfc_ros.network.checkpoint import load_checkpoint
+
     line = "prune full.safetensors --data tiles.zip --images 2 -o trained.safetensors --force"
     assert main(line.split()) == 0
     assert load_checkpoint("trained.safetensors").history[-1]["step"] == "prune"

@@ -5,8 +5,6 @@ from itertools import islice
 import cv2
 import numpy as np
 import pytest
-from rosbags.rosbag2 import Writer
-from rosbags.typesys import Stores, get_typestore
 
 from full_disk import room_for
 from pw_siamfc_ros.cli.main import main
@@ -53,6 +51,9 @@ def test_starts_on_a_later_frame_at_a_given_rate(track, images, capsys):
 
 def write_bag(path, images, encoding):
     """`images` are by their numbers, at 25 Hz."""
+    from rosbags.rosbag2 import Writer
+    from rosbags.typesys import Stores, get_typestore
+
     store, kind = get_typestore(Stores.ROS2_HUMBLE), "sensor_msgs/msg/Image"
     with Writer(path, version=8) as bag:
         connection = bag.add_connection("/camera", kind, typestore=store)

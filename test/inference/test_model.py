@@ -66,7 +66,7 @@ def test_a_bad_file_is_one_clear_line(spoil, fault, tmp_path):
 
 def test_auto_goes_on_to_the_next_engine_when_one_fails(monkeypatch):
     first, second = engines.usable_engines("auto")
-    monkeypatch.setattr(engines, f"import_{first}", lambda: __import__("a_missing_library"))
+    monkeypatch.setattr(engines, f"_on_{first}", lambda *_: __import__("a_missing_library"))
     assert Tracker().engine == f"{second} int8"
     with pytest.raises(ModelError, match=f"{first} cannot run .*a_missing_library"):
         Tracker(engine=first)

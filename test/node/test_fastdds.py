@@ -102,7 +102,8 @@ def test_a_best_effort_720p_camera_on_the_default_transports_loses_no_frame():
 
 @pytest.mark.parametrize(("discovery", "is_heard"), [("SUBNET", True), ("LOCALHOST", False)])
 def test_the_exported_profile_carries_1080p_and_leaves_the_network_to_ros(discovery, is_heard):
-    frames, packets = fly(1080, publisher_environment() | {RANGE: discovery})
+    humbles = {"ROS_LOCALHOST_ONLY": str(int(not is_heard))} if os.environ["ROS_DISTRO"] == "humble" else {}
+    frames, packets = fly(1080, publisher_environment() | {RANGE: discovery} | humbles)
     assert (frames, packets > 0) == (30, is_heard)
 
 

@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
 import pytest
-from ruamel.yaml import YAML
+import yaml
 
 from pw_siamfc_ros.node.settings import NodeSettings
 from pw_siamfc_ros.tracking import Settings
@@ -14,5 +14,5 @@ def test_the_files_match_the_declarations(path):
 
 
 def test_the_shipped_file_holds_every_default():
-    shipped = YAML(typ="safe").load(ROOT / "config/tracker.yaml")["/**"]["ros__parameters"]
+    shipped = yaml.safe_load((ROOT / "config/tracker.yaml").read_text())["/**"]["ros__parameters"]
     assert shipped == asdict(Settings()) | asdict(NodeSettings())
