@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -76,7 +77,6 @@ def _prepare_worker() -> None:
             parent.join()
             os._exit(1)
 
-    cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
@@ -90,7 +90,20 @@ def _run_in_worker(reading: Reading, store: Store) -> int:
 def _run(reading: Reading, store: Store, trackers: dict[Contender, AnyTracker]) -> int:
     sequence = next(iter(reading)).sequence
     store.recall_damage(sequence)
-    for (contender, trial), outcome in run_reading(reading, trackers).items():
+    with _one_thread():
+        outcomes = run_reading(reading, trackers)
+    for (contender, trial), outcome in outcomes.items():
         store.save(contender, trial, outcome)
     store.save_damage(sequence)
     return _size(reading)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """OpenCV's warps round differently when threads split them, so a figure would depend on the number of jobs."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
