@@ -14,20 +14,15 @@ def setting(
 
 
 class Checked:
-    """For a dataclass of settings, which then refuses a bad value as it is made."""
+    """For a dataclass of settings, which then raises ValueError, with the allowed values, for its first bad one."""
 
-    def __post_init__(self) -> None:
-        check_settings(self)
-
-
-def check_settings(settings: Any) -> None:
-    """Raise ValueError, with the allowed values, for the first field of a dataclass that has a bad one."""
-    for entry in fields(settings):
-        name, value, kind = entry.name, getattr(settings, entry.name), type(entry.default)
-        within, choices = entry.metadata["within"], entry.metadata["choices"]
-        if not isinstance(value, (int, float) if kind is float else kind):
-            raise ValueError(f"{name} must be of type {kind.__name__}, not {value!r}")
-        if within and not within[0] <= value <= within[1]:
-            raise ValueError(f"{name} must be from {within[0]} to {within[1]}, not {value}")
-        if choices and value not in choices:
-            raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    def __post_init__(self: Any) -> None:
+        for entry in fields(self):
+            name, value, kind = entry.name, getattr(self, entry.name), type(entry.default)
+            within, choices = entry.metadata["within"], entry.metadata["choices"]
+            if not isinstance(value, (int, float) if kind is float else kind):
+                raise ValueError(f"{name} must be of type {kind.__name__}, not {value!r}")
+            if within and not within[0] <= value <= within[1]:
+                raise ValueError(f"{name} must be from {within[0]} to {within[1]}, not {value}")
+            if choices and value not in choices:
+                raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
