@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 
 from pw_siamfc_ros.cli.outputs import check_files
 
@@ -36,16 +35,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="pw-siamfc", description="PW-SiamFC++, a visual tracker for drones.")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    # OpenCV and FFmpeg would print their own account of a bad file above ours.
+    # OpenCV would print its own account of a bad file above ours.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     try:
         for name, summary in COMMANDS.items():
             subparser = subparsers.add_parser(name, help=summary, description=summary)
             if words[:1] == [name]:
-                _module_of(name).add_arguments(subparser)
+                command = import_module(f"pw_siamfc_ros.cli.{name.replace('-', '_')}")
+                command.add_arguments(subparser)
         arguments = parser.parse_args(words)
-        command = _module_of(arguments.command)
         check_files(command.files(arguments), force=getattr(arguments, "force", False))
         command.run(arguments)
         sys.stdout.flush()
@@ -68,10 +66,6 @@ def run_program() -> None:
     """As a process, which SIGTERM ends as tidily as Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(main())
-
-
-def _module_of(command: str) -> ModuleType:
-    return import_module(f"pw_siamfc_ros.cli.{command.replace('-', '_')}")
 
 
 def _fail(command: str, message: str) -> int:

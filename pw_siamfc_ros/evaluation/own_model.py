@@ -12,7 +12,7 @@ from typing import Any
 
 from pw_siamfc_ros import imaging, inference, tracking
 from pw_siamfc_ros.evaluation.fingerprints import describe_code, describe_runtimes, fingerprint
-from pw_siamfc_ros.inference.engines import choose_engine
+from pw_siamfc_ros.inference.engines import usable_engines
 from pw_siamfc_ros.inference.model_file import find_model
 from pw_siamfc_ros.tracking import Settings, Tracker
 from pw_siamfc_ros.tracking.tuning import Tuning
@@ -31,7 +31,7 @@ class OwnModel:
 
     def fingerprint(self) -> str:
         code = describe_code(*(package.__path__[0] for package in (imaging, inference, tracking)))
-        engine, weights = choose_engine(self.settings.engine), find_model(self.settings.model).read_bytes()
+        engine, weights = usable_engines(self.settings.engine)[0], find_model(self.settings.model).read_bytes()
         return fingerprint(self.settings, self.tuning, engine, code, describe_runtimes(), weights)
 
     def changed(self, change: str) -> OwnModel:

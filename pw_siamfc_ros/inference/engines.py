@@ -48,10 +48,6 @@ def usable_engines(engine: str) -> list[str]:
     raise ValueError("; ".join(faults.values()))
 
 
-def choose_engine(engine: str) -> str:
-    return usable_engines(engine)[0]
-
-
 def compile_graph(onnx_bytes: bytes, engine: str, threads: int = 1, *, exact: bool = False) -> Graph:
     """Unless `exact`, OpenVINO runs float layers in 16 bits where the processor can."""
     return _on_openvino(onnx_bytes, threads, exact) if engine == "openvino" else _on_onnxruntime(onnx_bytes, threads)

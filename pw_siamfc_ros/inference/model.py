@@ -22,11 +22,6 @@ class Response(NamedTuple):
     crop: np.ndarray
     region: Box  # of the frame
 
-    @property
-    def scale(self) -> float:
-        """Frame pixels in a crop pixel."""
-        return self.region.width / len(self.crop)
-
 
 class Model:
     def __init__(self, name: str, engine: str, threads: int) -> None:

@@ -16,12 +16,8 @@ class Recording(NamedTuple):
     fps: float
     frame_count: int
     first: TimedFrame
-    rest: Iterator[TimedFrame]
+    frames: Iterator[TimedFrame]  # from the first
     check_at_end: Callable[[], None]
-
-    @property
-    def frames(self) -> Iterator[TimedFrame]:
-        return chain([self.first], self.rest)
 
 
 def open_recording(path: Path, start: int = 0, fps: float | None = None, topic: str | None = None) -> Recording:
@@ -46,4 +42,4 @@ def open_recording(path: Path, start: int = 0, fps: float | None = None, topic: 
         raise ValueError(
             f"frame {start} of {path} cannot be used: give the box in another, as by --start {first.number}"
         )
-    return Recording(fps, count, first, frames, check)
+    return Recording(fps, count, first, chain([first], frames), check)

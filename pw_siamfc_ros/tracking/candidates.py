@@ -25,7 +25,8 @@ class Candidate(NamedTuple):
 
 def find_candidates(response: Response, expected: Box, min_score: float, tuning: Tuning) -> list[Candidate]:
     """Strongest first. Cells that agree with the size of `expected` have more say in a box."""
-    candidates, scale, middle, (centre_x, centre_y) = [], response.scale, len(response.crop) / 2, response.region.centre
+    scale = response.region.width / len(response.crop)  # frame pixels in a crop pixel
+    candidates, middle, (centre_x, centre_y) = [], len(response.crop) / 2, response.region.centre
     for voters in _group_cells(response, min_score, tuning.candidates):
         x, y, width, height = _vote(voters, expected.width / scale, expected.height / scale, tuning.candidates)
         in_crop = Box.around(middle + x, middle + y, width, height)

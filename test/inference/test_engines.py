@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pw_siamfc_ros.inference import engine_faults
-from pw_siamfc_ros.inference.engines import choose_engine, compile_graph, import_onnxruntime
+from pw_siamfc_ros.inference.engines import compile_graph, import_onnxruntime, usable_engines
 from pw_siamfc_ros.inference.model_file import find_model, read_model
 
 MODEL = read_model(find_model("default"))
@@ -42,11 +42,11 @@ def board(monkeypatch, tmp_path):
 )
 def test_auto_passes_over_an_onnxruntime_that_would_not_start(board, installed, chosen):
     board(*installed)
-    assert choose_engine("auto") == chosen
+    assert usable_engines("auto")[0] == chosen
 
 
 @pytest.mark.parametrize(
-    "start", [lambda: choose_engine("auto"), lambda: choose_engine("onnxruntime"), import_onnxruntime]
+    "start", [lambda: usable_engines("auto"), lambda: usable_engines("onnxruntime"), import_onnxruntime]
 )
 def test_with_no_other_engine_one_line_has_the_cause_and_the_cure(board, monkeypatch, start):
     board("1.23.2", "0-3")
@@ -58,7 +58,7 @@ def test_with_no_other_engine_one_line_has_the_cause_and_the_cure(board, monkeyp
 def test_openvino_is_no_way_out_where_the_online_cores_have_a_gap(board):
     board("1.23.2", "0-1,4-7")
     with pytest.raises(ValueError, match="openvino crashes on Arm while only cores 0-1,4-7 are online"):
-        choose_engine("auto")
+        usable_engines("auto")
 
 
 def test_openvino_as_it_is_set_for_arm_agrees_with_onnxruntime(monkeypatch):

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from pw_siamfc_ros.imaging.box import Box
-from pw_siamfc_ros.inference.engines import choose_engine, compile_graph
+from pw_siamfc_ros.inference.engines import compile_graph, usable_engines
 from pw_siamfc_ros.tracking.result import Result, State
 
 TEMPLATE_PX, SEARCH_PX, STRIDE_PX, MIN_SIDE_PX = 127, 255, 16, 10
@@ -31,7 +31,7 @@ V3 = Version(("nanotrack_backbone.onnx", "nanotrack_head.onnx"), 15, 0.455, 0.13
 class NanoTrack:
     def __init__(self, version: Version, folder: Path, engine: str) -> None:
         backbone, head = (folder / name for name in version.files)
-        self._version, engine = version, choose_engine(engine)
+        self._version, engine = version, usable_engines(engine)[0]
         self._template_features = compile_graph(_load_graph(backbone, TEMPLATE_PX), engine)
         self._search_features = compile_graph(_load_graph(backbone), engine)
         self._head = compile_graph(_load_graph(head), engine)

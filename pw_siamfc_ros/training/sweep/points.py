@@ -27,13 +27,6 @@ class Planned(NamedTuple):
     model: Path
 
 
-class Made(NamedTuple):
-    ratio: float
-    weighting: bool
-    parameters: int
-    path: Path
-
-
 class Point(NamedTuple):
     ratio: float
     weighting: bool
@@ -60,22 +53,23 @@ def make_models(
     images: int,
     *,
     force: bool,
-) -> list[Made]:
-    """`images` is the number of pairs that ranks and calibration are taken from."""
-    ranks, made = measure_ranks(full.network, catalogue, images), []
-    for ratio, weighting, checkpoint, model in plan:
+) -> dict[Planned, int]:
+    """Each one's count of parameters. `images` is the number of pairs that ranks and calibration are taken from."""
+    ranks, made = measure_ranks(full.network, catalogue, images), {}
+    for planned in plan:
+        ratio, weighting, checkpoint, model = planned
         print(model.stem, file=sys.stderr)
         pruned = prune_checkpoint(full, ranks, ratio, weighting=weighting, seed=settings.seed)
         tuned = train(pruned, catalogue, settings, process, checkpoint, force=force)
-        made.append(Made(ratio, weighting, tuned.network.parameter_count, model))
+        made[planned] = tuned.network.parameter_count
         write_atomically(model, export_model(tuned, catalogue, ExportSettings(images=images)).to_bytes())
     return made
 
 
-def measure_models(made: list[Made], sequences: Path, folder: Path) -> list[Point]:
-    paths = [each.path for each in made]
+def measure_models(made: dict[Planned, int], sequences: Path, folder: Path) -> list[Point]:
+    paths = [each.model for each in made]
     accuracies, times_ms = score_models(paths, sequences, folder / "evaluation"), time_models(paths)
     return [
-        Point(each.ratio, each.weighting, each.parameters, accuracy.precision, accuracy.auc, update_ms)
+        Point(each.ratio, each.weighting, made[each], accuracy.precision, accuracy.auc, update_ms)
         for each, accuracy, update_ms in zip(made, accuracies, times_ms, strict=True)
     ]
