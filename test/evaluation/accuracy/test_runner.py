@@ -1,3 +1,5 @@
+from functools import partial
+
 import cv2
 
 from pw_siamfc_ros.evaluation.accuracy.runner import run_trials
@@ -22,7 +24,7 @@ class ThreadCounter:
 
 
 def test_a_single_job_rounds_as_a_worker_does_and_leaves_opencv_as_it_was(numbered_sequence, tmp_path, request):
-    request.addfinalizer(lambda threads=cv2.getNumThreads(): cv2.setNumThreads(threads))
+    request.addfinalizer(partial(cv2.setNumThreads, cv2.getNumThreads()))
     cv2.setNumThreads(3)
     counter, start = ThreadCounter(), four_starts(numbered_sequence("a", range(3)))[0]
     outcomes = run_trials({counter: [start]}, tmp_path / "runs", jobs=1)
