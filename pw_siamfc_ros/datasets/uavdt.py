@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +11,12 @@ from pw_siamfc_ros.datasets.names import box_file
 from pw_siamfc_ros.sources.listing import list_folders, list_names
 from pw_siamfc_ros.sources.video import open_video
 
-FRAMES, TOOLKIT = "UAV-benchmark-S", "UAV-benchmark-SOT_v1.0"
+TOOLKIT = "UAV-benchmark-SOT_v1.0"
 
 
-def read(root: Path) -> Iterator[Found] | None:
-    frames = root / FRAMES if (root / FRAMES).is_dir() else root
+def read(frames: Path) -> Iterable[Found] | None:
+    if frames.name == TOOLKIT:
+        return []
     # The two archives get unpacked side by side, or one inside the other.
     places = (frames.parent / TOOLKIT / "anno", frames / TOOLKIT / "anno", frames / "anno", frames.parent / "anno")
     annotations = next((place for place in places if place.is_dir() and list_names(place, ("_gt.txt",))), None)

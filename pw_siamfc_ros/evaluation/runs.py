@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
+import cv2
 import numpy as np
 
 from pw_siamfc_ros.imaging.box import Box
@@ -90,3 +91,14 @@ def run_tracker(tracker: AnyTracker, frames: Iterable[np.ndarray], box: Iterable
 def _elapsed_s(first_s: float, time_s: float) -> float:
     """Whichever way the frames were taken, and without the subtraction's rounding, which can tip a decision."""
     return float(Fraction(abs(time_s - first_s)).limit_denominator(10**6))
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """OpenCV's warps round differently when threads split them, so a figure would depend on the number of jobs."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)

@@ -138,3 +138,10 @@ def test_lists_beside_the_data_come_before_the_published_split(tmp_path):
     (tmp_path / "training_set.txt").write_text("car-2\ncar-3\n")
     splits = [each.split for each in list_sequences(tmp_path / "car")]
     assert splits == ["test", "training", "test", "test", "training"]
+
+
+def test_uavdt_hides_no_data_set_that_lies_beside_it(tmp_path, capsys):
+    lay_out(tmp_path, "UAV-benchmark-S/S0101/img{}.jpg", {"UAV-benchmark-SOT_v1.0/anno/S0101_gt.txt": TRUTH})
+    lay_out(tmp_path, "DTB70/Car/img/{}.jpg", {"DTB70/Car/groundtruth_rect.txt": TRUTH})
+    assert [sequence.name for sequence in find_sequences(tmp_path)] == ["Car", "S0101"]
+    assert not capsys.readouterr().err

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from pw_siamfc_ros.evaluation.runs import one_thread
 from pw_siamfc_ros.tracking import Tracker
 
 RECORD = json.loads(Path(__file__).with_name("record.json").read_text())
@@ -26,6 +27,7 @@ def arithmetic(tracker, frame):
     return hashlib.sha256(tracker.model._search(small[None], *kernels)[0].tobytes()).hexdigest()[:16]
 
 
+@one_thread()
 def play(tracker, clip, frames):
     """Every fifth result, with the clip upside down for a while in place of a cut."""
     frames[CUT] = [cv2.flip(frame, -1) for frame in frames[CUT]]

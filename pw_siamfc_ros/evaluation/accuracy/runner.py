@@ -8,17 +8,15 @@ import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-import cv2
 from tqdm import tqdm
 
 from pw_siamfc_ros.evaluation.accuracy.readings import Reading, plan_readings, run_reading
 from pw_siamfc_ros.evaluation.accuracy.store import Store
 from pw_siamfc_ros.evaluation.accuracy.trials import Contender, Outcome, Trial
-from pw_siamfc_ros.evaluation.runs import AnyTracker
+from pw_siamfc_ros.evaluation.runs import AnyTracker, one_thread
 from pw_siamfc_ros.notices import warn
 from pw_siamfc_ros.sources.frames import name_frames
 
@@ -90,20 +88,9 @@ def _run_in_worker(reading: Reading, store: Store) -> int:
 def _run(reading: Reading, store: Store, trackers: dict[Contender, AnyTracker]) -> int:
     sequence = next(iter(reading)).sequence
     store.recall_damage(sequence)
-    with _one_thread():
+    with one_thread():
         outcomes = run_reading(reading, trackers)
     for (contender, trial), outcome in outcomes.items():
         store.save(contender, trial, outcome)
     store.save_damage(sequence)
     return _size(reading)
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """OpenCV's warps round differently when threads split them, so a figure would depend on the number of jobs."""
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        yield
-    finally:
-        cv2.setNumThreads(threads)

@@ -8,10 +8,9 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from pw_siamfc_ros.evaluation.runs import AnyTracker
+from pw_siamfc_ros.evaluation.runs import AnyTracker, one_thread
 from pw_siamfc_ros.simulation.scene import Scene
 from pw_siamfc_ros.sources.frames import Video
 from pw_siamfc_ros.tracking import Box, State, Tracker
@@ -60,16 +59,12 @@ def scene_clip(scene: Scene, updates: int) -> Clip:
 def time_in_turn(cases: Mapping[str, tuple[AnyTracker, Clip]], rounds: int) -> dict[str, Timing]:
     """In each round, each tracker starts afresh and plays its whole clip, with OpenCV on one thread."""
     samples: dict[str, list[tuple[float, bool]]] = {name: [] for name in cases}
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
+    with one_thread():
         for tracker, clip in cases.values():
             _time_updates(tracker, clip._replace(frames=clip.frames[: WARM_UP_UPDATES + 1]))
         for _ in range(rounds):
             for name, (tracker, clip) in cases.items():
                 samples[name] += _time_updates(tracker, clip)
-    finally:
-        cv2.setNumThreads(threads)
     columns = {name: np.array(of_case).T for name, of_case in samples.items()}
     return {name: Timing(times_ms, float(unseen.mean())) for name, (times_ms, unseen) in columns.items()}
 
