@@ -16,7 +16,8 @@ from pw_siamfc_ros.training.warping import Pose, draw_object, draw_scene
 
 # Shares of pairs. A still picture's surroundings match exactly in both crops, and would do the target's work:
 # so some targets are pasted, some templates get other surroundings, and some targets are covered in place.
-PASTED, _NEW_SURROUNDINGS, _COVERED, _ELSEWHERE = 0.25, 0.4, 0.06, 0.08
+PASTED, _NEW_SURROUNDINGS, _COVERED, _ELSEWHERE = 0.25, 0.4, 0.05, 0.06
+_OUT_OF_SIGHT, _ROLLED = 0.03, 0.1
 _OCCLUDED, _CROWDED, _SHADOWED, _TURNED = 0.3, 0.35, 0.35, 0.25
 
 Pair = tuple[np.ndarray, np.ndarray, Box, bool]  # template, search, box from the search's centre, presence
@@ -44,6 +45,9 @@ class PairComposer:
         if self._chance(_ELSEWHERE / (1 - PASTED)):
             stranger = self._look_alike(view)
             return template, draw_scene(stranger, pose, side, self._beyond()), pose.place(stranger.box), False
+        if self._chance(_OUT_OF_SIGHT / (1 - PASTED)):
+            pose = self._past_the_edge(pose, later)
+            return template, draw_scene(later, pose, side, self._beyond()), pose.place(later.box), False
         search, box = draw_scene(later, pose, side, self._beyond()), pose.place(later.box)
         if self._chance(_COVERED / (1 - PASTED)):
             self._cover(search, later, pose)
@@ -79,10 +83,16 @@ class PairComposer:
 
     def _search_pose(self, *, far: bool = False, wobble: float = 3.5) -> Pose:
         random, geometry = self.random, self.geometry
-        reach = max(0.4 * geometry.stride * (geometry.cells - 1), 52) if far or self._chance(0.3) else 52
-        zoom_x, zoom_y = self._zoom(0.3 if self._chance(0.12) else 0.15, 0.12 if self.still else 0.05)
+        reach = 0.4 * geometry.stride * (geometry.cells - 1)
+        if far:
+            reach = max(reach, geometry.context_size / 2)
+        elif self._chance(0.7):
+            reach = min(reach, geometry.search_size / 4, 52)
+        zoom_x, zoom_y = self._zoom(0.35 if self._chance(0.15) else 0.15, 0.12 if self.still else 0.05)
         turned = -1 if self._chance(0.2 if self.still else 0.06) else 1
         angle = random.gauss(0, (0.1 if self.still else 0.05) * (3 if self._chance(0.15) else 1))
+        if self._chance(_ROLLED):
+            angle = random.uniform(-math.pi, math.pi) if self._chance(0.3) else random.gauss(0, 0.5)
         bends = None
         if self.still:
             knots = np.random.default_rng(random.getrandbits(32)).standard_normal((8, 8, 2), np.float32)
@@ -90,8 +100,14 @@ class PairComposer:
         shift = random.uniform(-reach, reach), random.uniform(-reach, reach)
         return Pose(geometry.context_size, shift, (zoom_x * turned, zoom_y), angle, bends)
 
+    def _past_the_edge(self, pose: Pose, view: View) -> Pose:
+        """The target's own surroundings, without it."""
+        shift, axis = list(pose.shift), self.random.randrange(2)
+        shift[axis] = self.random.choice([-0.5, 0.5]) * (self.geometry.search_size + pose.place(view.box)[2 + axis])
+        return pose._replace(shift=(shift[0], shift[1]))
+
     def _zoom(self, spread: float, stretch: float) -> tuple[float, float]:
-        zoom = self.random.gauss(0, spread)
+        zoom = min(max(self.random.gauss(0, spread), -0.7), 0.7)
         x, y = (mirror * math.exp(zoom + self.random.gauss(0, stretch)) for mirror in self.mirror)
         return x, y
 

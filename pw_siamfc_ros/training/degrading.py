@@ -9,17 +9,28 @@ import cv2
 import numpy as np
 
 _NOISE = np.repeat(np.random.default_rng(0).normal(0, 4, (576, 576, 1)).astype(np.int8), 3, axis=2)
+_LEVELS = np.linspace(0, 1, 256)[:, None, None]
+_RELIT, _GREY, _THERMAL, _GROWN = 0.22, 0.06, 0.05, 0.08  # shares of pairs
 
 
-def degrade_pair(template: np.ndarray, search: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray]:
-    """Both crops share one camera, and differ a little besides."""
+def degrade_pair(
+    template: np.ndarray, search: np.ndarray, random: Random, *, same_light: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """Both crops share one camera, and differ a little besides. Some differ widely in light or sharpness."""
     colours = _colour_map(random, 1.0)
     if random.random() < 0.25:
         colours[:, :3] = colours[:, random.sample(range(3), 3)]
-    if random.random() < 0.06:
-        colours[:3] = colours[:3].mean(0)  # a grey camera
-    coarseness = random.uniform(1.3, 4.5) if random.random() < 0.25 else 1.0  # a target of a few pixels, enlarged
-    return _degrade(template, colours, coarseness, random), _degrade(search, colours, coarseness, random)
+    coarseness = [random.uniform(1.3, 4.5) if random.random() < 0.25 else 1.0] * 2  # a target of a few pixels, enlarged
+    if random.random() < _GROWN:
+        coarseness = [random.uniform(2.5, 8), random.uniform(1, 2)][:: 1 if random.random() < 0.7 else -1]
+    crops = [_degrade(crop, colours, each, random) for crop, each in zip((template, search), coarseness, strict=True)]
+    if not same_light and random.random() < _RELIT:
+        changed = int(random.random() < 0.7)
+        crops[changed] = _relight(crops[changed], random)
+    if (camera := random.random()) < _GREY + _THERMAL:
+        response = _thermal_response(random) if camera < _THERMAL else np.array([[0.11, 0.59, 0.3]])
+        crops = [_one_band(crop, response) for crop in crops]
+    return crops[0], crops[1]
 
 
 def _degrade(crop: np.ndarray, colours: np.ndarray, coarseness: float, random: Random) -> np.ndarray:
@@ -30,7 +41,7 @@ def _degrade(crop: np.ndarray, colours: np.ndarray, coarseness: float, random: R
         coarseness *= random.uniform(1, 1.8)
     if coarseness > 1.1:
         coarse = round(side / coarseness)
-        crop = cv2.resize(cv2.blur(crop, (3, 3)) if coarseness > 2.5 else crop, (coarse, coarse))
+        crop = cv2.resize(cv2.blur(crop, (int(coarseness) | 1,) * 2) if coarseness > 2.5 else crop, (coarse, coarse))
     if random.random() < 0.06:
         colours = np.diag([*[random.uniform(0.3, 0.7)] * 3, 1]) @ colours  # in the shade
     crop = cv2.transform(crop, (_colour_map(random, 0.55) @ colours)[:3].astype(np.float32))
@@ -38,6 +49,27 @@ def _degrade(crop: np.ndarray, colours: np.ndarray, coarseness: float, random: R
         top, left = random.randrange(64), random.randrange(64)
         crop = cv2.add(crop, _NOISE[top : top + len(crop), left : left + len(crop)], dtype=cv2.CV_8U)
     return crop if len(crop) == side else cv2.resize(crop, (side, side))
+
+
+def _relight(crop: np.ndarray, random: Random) -> np.ndarray:
+    """A step in exposure, which may clip, with another gamma and cast; haze; or a camera's night mode."""
+    gain, gamma = math.exp(random.uniform(-1, 0.7)), math.exp(random.gauss(0, 0.2))
+    levels = gain * np.exp([random.gauss(0, 0.08) for _ in range(3)]) * _LEVELS**gamma
+    if random.random() < 0.2:
+        levels = levels * random.uniform(0.4, 0.7) + random.uniform(0.1, 0.4)
+    crop = cv2.LUT(crop, (levels.clip(0, 1) * 255).round().astype(np.uint8))
+    return _one_band(crop, np.full((1, 3), 1 / 3)) if random.random() < 0.08 else crop
+
+
+def _thermal_response(random: Random) -> np.ndarray:
+    """Brightness that has little to do with the eye's, often faint, and with hot as white or as black."""
+    mix = np.array([random.gauss(0, 0.6) for _ in range(3)])
+    mix = (mix - mix.mean() + 1 / 3) * random.uniform(0.4, 1.2) * random.choice([-1, 1])
+    return np.array([[*mix, random.uniform(80, 150) - 114 * mix.sum()]])
+
+
+def _one_band(crop: np.ndarray, response: np.ndarray) -> np.ndarray:
+    return cv2.transform(crop, response.repeat(3, axis=0))
 
 
 def _colour_map(random: Random, strength: float) -> np.ndarray:

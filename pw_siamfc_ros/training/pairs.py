@@ -15,9 +15,12 @@ from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.training.catalogue import Catalogue, Entry
 from pw_siamfc_ros.training.composing import PASTED, Pair, PairComposer
 from pw_siamfc_ros.training.degrading import degrade_pair
+from pw_siamfc_ros.training.link import transmit_pair
+from pw_siamfc_ros.training.overlays import overlay_pair
 from pw_siamfc_ros.training.pictures import Pictures, View
 from pw_siamfc_ros.training.readable import Readable
 from pw_siamfc_ros.training.sighting import Kind
+from pw_siamfc_ros.training.sizes import draw_size
 from pw_siamfc_ros.training.warping import Pose, draw_scene
 
 
@@ -36,6 +39,7 @@ class Pairs(Dataset):
 
     def __getitem__(self, number: int) -> Batch:
         random = Random(f"{self.seed}/{number}")
+        geometry = draw_size(self.geometry, random)
         pasted = [random.random() < PASTED for _ in range(self.batch)]
         entries = [self.catalogue.draw(random, masked=masked) for masked in pasted]
         views = [self.pictures.view(entry.sighting) for entry in entries]
@@ -44,11 +48,13 @@ class Pairs(Dataset):
             # The rest of the batch lends backgrounds and bystanders, as it is decoded already.
             others = [other for other, its in zip(views, entries, strict=True) if _apart(its, entry)]
             later = self.pictures.view(self.catalogue.partner(entry, random))
-            composer = PairComposer(self.geometry, random, others or [_blank(view)], entry.sighting.kind)
-            template, search, box, present = (
-                composer.pasted(view, later) if is_pasted else composer.natural(view, later)
-            )
-            pairs.append((*degrade_pair(template, search, random), box, present))
+            composer = PairComposer(geometry, random, others or [_blank(view)], entry.sighting.kind)
+            template, search, box, present = (composer.pasted if is_pasted else composer.natural)(view, later)
+            # A pasted target has no surroundings to tell a change of light from a look-alike in other colours.
+            template, search = degrade_pair(template, search, random, same_light=is_pasted)
+            overlay_pair(template, search, box, random)
+            template, search, received = transmit_pair(template, search, random)
+            pairs.append((template, search, box, present and received))
         return _stack(pairs)
 
     def plain(self, number: int, *, validation: bool) -> Batch:

@@ -12,11 +12,12 @@ from pw_siamfc_ros.training.optimiser import Optimiser
 from pw_siamfc_ros.training.pairs import Batch
 from pw_siamfc_ros.training.processes import Process
 from pw_siamfc_ros.training.settings import TrainingSettings
+from pw_siamfc_ros.training.sizes import resized
 
 _WARM_UP_STEPS = 100
 _DECAY_SHARE = 0.7
-# Templates and searches have different statistics. The last steps run on the one set that inference uses.
-_SETTLING_SHARE, _SETTLING_RATE = 0.06, 0.3
+# Templates and each size of search have their own statistics. The last steps run on the one set that inference uses.
+_SETTLING_SHARE, _SETTLING_RATE = 0.2, 0.5
 _MAX_GRADIENT_NORM = 5.0
 
 
@@ -26,6 +27,10 @@ class Trainer:
         self.settings, self.process = settings, process
         layers = network.architecture.design.layers
         self._frozen = [network.block(layer.name).requires_grad_(False) for layer in layers[: settings.frozen_layers]]
+        # A long run averages the statistics over enough batches to hold every size. A short one changes too fast.
+        for module in network.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.momentum = min(max(100 / settings.steps, 0.01), 0.1)
         self.optimiser = Optimiser(network)
         self._shared: nn.Module = network
         if process.world_size > 1:
@@ -39,7 +44,7 @@ class Trainer:
         templates, searches, boxes, present = (tensor.to(self.process.device, non_blocking=True) for tensor in batch)
         with self.process.mixed_precision():
             logits, log_sides = self._shared(normalise(templates), normalise(searches))
-        truth = true_sides(boxes, self.network.architecture.geometry)
+        truth = true_sides(boxes, resized(self.network.architecture.geometry, searches.shape[1]))
         parts = losses(logits, log_sides, truth, present, self.settings.quality)
         self.network.zero_grad()
         parts.sum().backward()
