@@ -23,10 +23,10 @@ class Architecture:
     def searching(self, search_size: int) -> Architecture:
         """The networks are fully convolutional, so the same weights take any whole number of cells."""
         design, stride = self.design, self.geometry.stride
-        if (search_size - design.search_size) % stride or not 160 <= search_size <= 512:
+        if (search_size - design.search_size) % stride or not 128 <= search_size <= 512:
             raise ValueError(
                 f"{self.backbone}'s search size must be {design.search_size} plus or minus a multiple of "
-                f"{stride}, from 160 to 512, not {search_size}"
+                f"{stride}, from 128 to 512, not {search_size}"
             )
         resized = replace(self, search_size=search_size)
         if resized.geometry.cells < 5:
