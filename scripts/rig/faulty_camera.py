@@ -44,6 +44,7 @@ class FaultyCamera:
         self.truths: dict[int, Truth] = {}
         self.recent: deque[tuple[Box, int]] = deque(maxlen=10)
         self.sent = self.corrupt = 0
+        station.stamp_ns = 1000 * DAY_NS  # loops take the stamps back faster than frames take them on
         station.open_camera()
         station.connect(self._advance()[0])
 
