@@ -96,6 +96,7 @@ class Station(Node):
     def connect(self, message: Any) -> TrackerStatus:
         """Repeats an image until the tracker answers it: each end of a topic learns of the other in its own time."""
         message = self._as_message(message)
+        self._ready_client(InitTarget, "init_target")  # now, so that the last frame is still fresh at a pick
 
         def is_answered() -> bool:
             message.header = self.next_header()
@@ -116,11 +117,7 @@ class Station(Node):
         return self.wait_for(lambda: next((s for s in self.statuses if s.header == message.header), None), "a status")
 
     def call(self, kind: Any, name: str, request: Any) -> Any:
-        if name not in self._clients_by_name:
-            self._clients_by_name[name] = self.create_client(kind, name)
-        client = self._clients_by_name[name]
-        self.wait_for(client.service_is_ready, name)
-        answer = client.call_async(request)
+        answer = self._ready_client(kind, name).call_async(request)
         self.wait_for(answer.done, f"an answer from {name}")
         return answer.result()
 
@@ -147,6 +144,12 @@ class Station(Node):
         self.spin(0.05)
         self.reports.clear()
         return self.wait_for(lambda: self.reports[1:], "diagnostics")[-1]
+
+    def _ready_client(self, kind: Any, name: str) -> Any:
+        if name not in self._clients_by_name:
+            self._clients_by_name[name] = self.create_client(kind, name)
+        self.wait_for(self._clients_by_name[name].service_is_ready, name)
+        return self._clients_by_name[name]
 
     def _as_message(self, picture: Any) -> Any:
         return to_image(picture, self.next_header()) if isinstance(picture, np.ndarray) else picture

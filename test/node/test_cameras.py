@@ -44,8 +44,8 @@ def test_a_camera_may_restart_with_another_qos(tracking, node, easy_scene):
         tracking.open_camera(qos=qos)
         matched = "reliable" if qos == 10 else "best_effort"
         tracking.wait_for(lambda: f"image_raw, {matched}" in node.log[log_length:], matched)  # noqa: B023
-        assert tracking.connect(easy_scene.frame(index)).track_id == tracking.track_id
-        assert follows(tracking, easy_scene, index)
+        assert tracking.connect(easy_scene.frame(2 * index - 1)).track_id == tracking.track_id
+        assert follows(tracking, easy_scene, 2 * index)
 
 
 def test_the_watchdog_reports_a_silent_camera_and_the_track_resumes(tracking, node, easy_scene):

@@ -20,8 +20,8 @@ def test_the_newest_frame_wins_and_skips_are_counted(tracking, node, easy_scene)
     before = counts(tracking)
     # Stopping the process makes it too slow on any machine.
     node.process.send_signal(signal.SIGSTOP)
-    for _ in range(20):
-        newest = to_image(easy_scene.frame(1), tracking.next_header())
+    for index in range(20):
+        newest = to_image(easy_scene.frame(1 + index % 2), tracking.next_header())
         tracking.camera.publish(newest)
     node.process.send_signal(signal.SIGCONT)
     tracking.wait_for(lambda: tracking.boxes and tracking.boxes[-1].header == newest.header, "the newest frame's box")

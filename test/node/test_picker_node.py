@@ -40,8 +40,13 @@ def test_a_box_dragged_on_a_held_frame_starts_the_track(station, node, screen, e
     def has_colour(colour):
         return (screen() == colour).all(axis=2).sum() > 40
 
+    def has_met_the_tracker():
+        pointer("mousemove", 5, 5, "click", 3)
+        return "there was no track" in picker.log
+
     first, (x, y, width, height) = easy_scene.frame(0), map(round, easy_scene.box(0))
     with Program(command("picker", node.namespace)) as picker:
+        station.repeat_until(first, has_met_the_tracker, "the picker to find the tracker")
         station.repeat_until(first, lambda: np.array_equal(screen()[:240, :320], first), "the camera on the screen")
         pointer("mousemove", x + width, y + height, "mousedown", 1, "mousemove", x, y)
         station.wait_for(lambda: has_colour((255, 255, 0)), "the dragged outline")
@@ -49,7 +54,7 @@ def test_a_box_dragged_on_a_held_frame_starts_the_track(station, node, screen, e
         for index in range(1, 40):
             station.show(easy_scene.frame(index))
         pointer("mouseup", 1)
-        station.wait_for(lambda: "track 1" in picker.log, "the picker's report")
+        station.repeat_until(easy_scene.frame(39), lambda: "track 1" in picker.log, "the picker's report")
         assert follows(station, easy_scene, 40)
 
         last = easy_scene.frame(40)
