@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack
 from importlib.util import find_spec
 from itertools import count
@@ -17,7 +18,7 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 AERIAL = Path(__file__).resolve().parents[2] / "shared" / "aerial"
-NAMESPACES = (f"uav{number}" for number in count())
+NAMESPACES = (f"uav{os.getpid()}_{number}" for number in count())  # two test runs may draw the same domain
 START_STAMPS_NS = count(10**12, 10**12)
 
 

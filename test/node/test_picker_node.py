@@ -41,7 +41,7 @@ def test_a_box_dragged_on_a_held_frame_starts_the_track(station, node, screen, e
         return (screen() == colour).all(axis=2).sum() > 40
 
     def has_met_the_tracker():
-        pointer("mousemove", 5, 5, "click", 3)
+        pointer("mousemove", 5, 5, "click", 3, "mousemove", 790, 590)  # off the picture, or the screen shows it
         return "there was no track" in picker.log
 
     first, (x, y, width, height) = easy_scene.frame(0), map(round, easy_scene.box(0))
