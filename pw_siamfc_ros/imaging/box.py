@@ -25,6 +25,9 @@ class Box(NamedTuple):
     def area(self) -> float:
         return self.width * self.height
 
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height
+
     def intersection(self, other: Box) -> Box:
         """The shared part, with a side of zero where there is none."""
         left, top = max(self.x, other.x), max(self.y, other.y)

@@ -18,7 +18,6 @@ from pw_siamfc_ros.inference.model_file import ModelFile
 from pw_siamfc_ros.network.checkpoint import Checkpoint
 from pw_siamfc_ros.network.graphs import SearchGraph, TemplateGraph
 from pw_siamfc_ros.network.quantisation import quantise
-from pw_siamfc_ros.network.siamese import normalise
 
 _MIN_TYPICAL_SCORE = 0.1  # an untrained network's noise is not worth amplifying
 
@@ -48,12 +47,11 @@ def export(checkpoint: Checkpoint, crops: list[tuple[Tensor, Tensor]], precision
     search_inputs = [(searched, *template(picked)) for picked, searched in crops]
 
     # Networks differ in how high they score a target. Scaled to 1, they all suit the tracker's thresholds.
-    typical_score = max(median(search(*inputs)[0].max().item() for inputs in search_inputs), _MIN_TYPICAL_SCORE)
-    search.score_gain = 1 / typical_score
     # And features scaled to unit length all suit the online filter.
-    features = (search.features(network.search_maps(normalise(crop), *rest)) for crop, *rest in search_inputs)
-    energies = torch.tensor([[part.square().sum(0).mean() for part in parts] for parts in features])
-    search.feature_gains = (energies.mean(0) + 1e-6).rsqrt().tolist()
+    peaks, energies = zip(*(search.measure(*inputs) for inputs in search_inputs), strict=True)
+    typical_score = max(median(peaks), _MIN_TYPICAL_SCORE)
+    search.score_gain = 1 / typical_score
+    search.feature_gains = (torch.tensor(energies).mean(0) + 1e-6).rsqrt().tolist()
 
     kernels = [f"kernel{index}" for index in range(len(network.architecture.design.template_neck))]
     template_graph = _to_onnx(template, template_inputs[0], ["crop"], kernels)

@@ -34,11 +34,17 @@ class SearchGraph(nn.Module):
         maps = self.network.search_maps(normalise(crop), *kernels)
         logits, log_sides = self.network.outputs(maps)
         ones = torch.full((1, logits[0, 0].numel()), _CONSTANT_FEATURE)
-        features = torch.cat([*map(torch.mul, self.features(maps), self.feature_gains), ones])
+        features = torch.cat([*map(torch.mul, self._features(maps), self.feature_gains), ones])
         boxes = _SIDES_TO_BOX @ decode_sides(log_sides).reshape(4, -1) + self.cells
         return decode_score(logits).reshape(-1) * self.score_gain, boxes, features
 
-    def features(self, maps: dict[str, Tensor]) -> list[Tensor]:
+    def measure(self, crop: Tensor, *kernels: Tensor) -> tuple[float, list[float]]:
+        """The best score, and the mean energy of each kind of feature, before their gains."""
+        maps = self.network.search_maps(normalise(crop), *kernels)
+        energies = [part.square().sum(0).mean().item() for part in self._features(maps)]
+        return decode_score(self.network.outputs(maps)[0]).max().item(), energies
+
+    def _features(self, maps: dict[str, Tensor]) -> list[Tensor]:
         """What each cell shows, and how that matches the template. Each is (channels, cells)."""
         cells, design = self.network.architecture.geometry.cells, self.network.architecture.design
         shown = maps[design.backbone[-1].name][0]

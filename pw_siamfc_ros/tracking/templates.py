@@ -6,7 +6,6 @@ import cmath
 import math
 
 import cv2
-import numpy as np
 
 from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.camera_motion import CameraMotion
@@ -63,8 +62,7 @@ class Templates:
 
 
 def _blend(old: Kernels, new: Kernels, share: float) -> Kernels:
-    blended: list[np.ndarray] = [
+    return [
         cv2.addWeighted(one.ravel(), 1 - share, other.ravel(), share, 0).reshape(one.shape)
         for one, other in zip(old, new, strict=True)
     ]
-    return blended

@@ -72,14 +72,7 @@ class Tracker:
     def _follow(self, track: Track, frame: Frame, elapsed_s: float) -> Result:
         if self.has_given_up:
             return Result(self._result.box, 0.0, State.LOST, self._result.unseen_s + elapsed_s)
-        limits = self.tuning.camera
-        analysed = AnalysedFrame.after(
-            self._history,
-            frame,
-            light_step_share=limits.light_step_share,
-            flow_grey_levels=limits.flow_grey_levels,
-            jump_correlation=limits.jump_correlation,
-        )
+        analysed = AnalysedFrame.after(self._history, frame, self.tuning.camera)
         result, self._history = track.update(analysed, elapsed_s, self.settings), analysed.history
         self._patience.note(result.state, 0.0 if analysed.is_cut else elapsed_s, self.settings.give_up_s)
         return result._replace(score=0.0, state=State.LOST) if self.has_given_up else result

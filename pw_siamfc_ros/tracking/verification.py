@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pw_siamfc_ros.tracking.association import Hypothesis
-from pw_siamfc_ros.tracking.candidates import Candidate
+from pw_siamfc_ros.tracking.candidates import Peak
 from pw_siamfc_ros.tracking.motion import Estimate, share_after
 from pw_siamfc_ros.tracking.tuning import Tuning, VerificationTuning
 
@@ -13,7 +13,7 @@ def is_verification_due(hypothesis: Hypothesis, tuning: Tuning) -> bool:
     return is_overdue and hypothesis.doubt < tuning.association.max_doubt_log_odds
 
 
-def verify(hypothesis: Hypothesis, opinions: list[Candidate], tuning: VerificationTuning) -> Hypothesis:
+def verify(hypothesis: Hypothesis, opinions: list[Peak], tuning: VerificationTuning) -> Hypothesis:
     """Pulled towards the first template's `opinions` around it, as far as they are sure."""
     estimate, box = hypothesis.estimate, hypothesis.estimate.box
     covering = (

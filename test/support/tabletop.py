@@ -35,8 +35,7 @@ def turned(image, degrees, zoom=1):
 
 
 def analysed_after(last, image):
-    limits = {name: value for name, value in vars(CameraTuning()).items() if not name.endswith("lag_s")}
-    return AnalysedFrame.after(last.history, ArrayFrame(image), **limits)
+    return AnalysedFrame.after(last.history, ArrayFrame(image), CameraTuning())
 
 
 def badge(colour=(30, 30, 220)):
