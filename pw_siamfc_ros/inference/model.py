@@ -16,7 +16,7 @@ _NO_FEATURES = np.empty((0, 0))
 
 
 class Response(NamedTuple):
-    """What the network says of each cell. Scores and boxes hold only until the model's next search."""
+    """What the network says of each cell. Scores, boxes and features hold only until the model's next search."""
 
     scores: np.ndarray  # (cells,), where 1 is what the network typically gives a target
     boxes: np.ndarray  # (4, cells): centre x and y from the crop's centre, width and height, in crop pixels
@@ -54,7 +54,7 @@ class Model:
         region = Box(*(2 * round(value / 2) for value in (x, y, *[max(side, 2)] * 2)))
         crop = crop_frame(frame, region, size, fill)
         scores, boxes, *features = self._search(crop[None], *kernels)
-        return Response(scores, boxes, crop, region, features[0].copy() if features else _NO_FEATURES)
+        return Response(scores, boxes, crop, region, features[0] if features else _NO_FEATURES)
 
     def _try_out(self) -> None:
         """Graphs that do not fit each other or their description should fail now, and not on the first target."""

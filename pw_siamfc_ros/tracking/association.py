@@ -10,7 +10,7 @@ from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.camera_motion import CameraMotion
 from pw_siamfc_ros.tracking.candidates import Candidate
 from pw_siamfc_ros.tracking.motion import Estimate
-from pw_siamfc_ros.tracking.tuning import AssociationTuning, Tuning
+from pw_siamfc_ros.tracking.tuning import AssociationTuning, ColourTuning, Tuning
 
 _REFERENCE_FRAME_S = 0.1
 _LEAST_CONFIRMING_FRAMES = 3  # for full doubt, since one frame can fool the network
@@ -55,16 +55,20 @@ def associate(
 
 
 def _appearance(candidate: Candidate, similarity: float, familiarity: float, continues: bool, tuning: Tuning) -> float:
-    colour, verification, weights = tuning.colour, tuning.verification, tuning.association
-    by_colour = colour.weight * (similarity - colour.even_similarity)
-    if continues and by_colour < 0:
-        by_colour = min(by_colour + colour.forgiven_log_odds, 0)
+    verification, weights = tuning.verification, tuning.association
     return (
         weights.score_weight * math.log(candidate.score / weights.even_score)
         + weights.learnt_weight * math.log(candidate.learnt_score / weights.even_score)
-        + min(max(by_colour, colour.least_log_odds), colour.most_log_odds)
+        + colour_evidence(similarity, tuning.colour, is_forgiving=continues)
         - verification.unfamiliar_log_odds * strangeness(familiarity, tuning)
     )
+
+
+def colour_evidence(similarity: float, tuning: ColourTuning, *, is_forgiving: bool = False) -> float:
+    evidence = tuning.weight * (similarity - tuning.even_similarity)
+    if is_forgiving and evidence < 0:
+        evidence = min(evidence + tuning.forgiven_log_odds, 0)
+    return min(max(evidence, tuning.least_log_odds), tuning.most_log_odds)
 
 
 def strangeness(familiarity: float, tuning: Tuning) -> float:

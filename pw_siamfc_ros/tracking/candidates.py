@@ -12,37 +12,46 @@ from pw_siamfc_ros.imaging.frame import resample
 from pw_siamfc_ros.inference.model import Response
 from pw_siamfc_ros.tracking.tuning import CandidateTuning, Tuning
 
-Cell = list[float]  # score, learnt score, x, y, width, height
+Cell = list[float]  # score, number, x, y, width, height
+
+
+class Peak(NamedTuple):
+    score: float  # 1 is what the network typically gives a target
+    box: Box
+    cells: list[int]  # that voted on its box
 
 
 class Candidate(NamedTuple):
     box: Box
-    score: float  # 1 is what the network typically gives a target
+    score: float
     learnt_score: float  # the online filter's, on the same scale
     histogram: np.ndarray
 
 
-def find_candidates(response: Response, learnt_scores: np.ndarray, tuning: Tuning) -> list[Candidate]:
+def find_peaks(response: Response, tuning: CandidateTuning) -> list[Peak]:
     """Strongest first."""
-    scale = response.region.width / len(response.crop)  # frame pixels in a crop pixel
-    candidates, middle, (centre_x, centre_y) = [], len(response.crop) / 2, response.region.centre
-    for voters in _group_cells(response, learnt_scores, tuning.candidates):
-        scores, learnt, *boxes = zip(*voters, strict=True)
-        x, y, width, height = (np.dot(boxes, scores) / sum(scores)).tolist()
-        in_crop = Box.around(middle + x, middle + y, width, height)
-        patch = resample(response.crop, patch_region(in_crop), (PATCH_SIDE, PATCH_SIDE))
-        box = Box.around(centre_x + x * scale, centre_y + y * scale, width * scale, height * scale)
-        histogram = colour_histogram(patch, tuning.colour.surroundings_weight)
-        candidates.append(Candidate(box, scores[0], max(*learnt, tuning.candidates.least_score), histogram))
-    return candidates
+    peaks, scale, (centre_x, centre_y) = [], response.region.width / len(response.crop), response.region.centre
+    for voters in _group_cells(response, tuning):
+        scores, cells, *boxes = zip(*voters, strict=True)
+        x, y, width, height = (np.dot(boxes, scores) * (scale / sum(scores))).tolist()
+        peaks.append(Peak(scores[0], Box.around(centre_x + x, centre_y + y, width, height), list(map(int, cells))))
+    return peaks
 
 
-def _group_cells(response: Response, learnt_scores: np.ndarray, tuning: CandidateTuning) -> list[list[Cell]]:
+def describe(peak: Peak, response: Response, learnt_scores: np.ndarray, tuning: Tuning) -> Candidate:
+    scale, (x, y, width, height) = len(response.crop) / response.region.width, peak.box
+    in_crop = Box(x - response.region.x, y - response.region.y, width, height).scaled(scale, scale)
+    patch = resample(response.crop, patch_region(in_crop), (PATCH_SIDE, PATCH_SIDE))
+    learnt_score = max(*learnt_scores.take(peak.cells).tolist(), tuning.candidates.least_score)
+    return Candidate(peak.box, peak.score, learnt_score, colour_histogram(patch, tuning.colour.surroundings_weight))
+
+
+def _group_cells(response: Response, tuning: CandidateTuning) -> list[list[Cell]]:
     """For each object, the cells that vote on its box, its peak first."""
     scores, reach = response.scores, tuning.same_object_sizes
     strong = (scores >= max(tuning.least_score, scores[scores.argmax()] * tuning.of_best_share)).nonzero()[0]
     objects: list[list[Cell]] = []
-    cells = np.concatenate([scores[None], learnt_scores[None], response.boxes]).take(strong, 1).T.tolist()
+    cells = np.concatenate([scores[None, strong], strong[None], response.boxes.take(strong, 1)]).T.tolist()
     for cell in sorted(cells, reverse=True):
         score, _, x, y, _, _ = cell
         for voters in objects:

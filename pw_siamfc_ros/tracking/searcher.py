@@ -13,7 +13,7 @@ from pw_siamfc_ros.imaging.box import Box
 from pw_siamfc_ros.imaging.colour_histogram import PATCH_SIDE, patch_region
 from pw_siamfc_ros.imaging.frame import Colour, Frame, crop_frame
 from pw_siamfc_ros.inference.model import Kernels, Model, Response
-from pw_siamfc_ros.tracking.candidates import Candidate, find_candidates
+from pw_siamfc_ros.tracking.candidates import Candidate, Peak, describe, find_peaks
 from pw_siamfc_ros.tracking.online_filter import OnlineFilter
 from pw_siamfc_ros.tracking.tuning import Tuning
 
@@ -35,15 +35,19 @@ class Searcher:
             self._still_box = None
 
     def search(self, frame: Frame, around: Box, kernels: Kernels) -> tuple[list[Candidate], Response]:
-        """The candidates whose centres lie in the frame."""
-        response, still = self._model.search(frame, around, kernels, self._fill), self._still_box
+        peaks, response = self.look(frame, around, kernels)
         learnt_scores = self._filter.scores(response) if self._filter else response.scores
-        candidates = [
-            candidate._replace(box=still) if still and candidate.box.overlap(still) > _SAME_OVERLAP else candidate
-            for candidate in find_candidates(response, learnt_scores, self._tuning)
-            if 0 <= candidate.box.centre[0] <= frame.width and 0 <= candidate.box.centre[1] <= frame.height
+        return [describe(peak, response, learnt_scores, self._tuning) for peak in peaks], response
+
+    def look(self, frame: Frame, around: Box, kernels: Kernels) -> tuple[list[Peak], Response]:
+        """The network's view alone, of what has its centre in the frame."""
+        response, still = self._model.search(frame, around, kernels, self._fill), self._still_box
+        peaks = [
+            peak._replace(box=still) if still and peak.box.overlap(still) > _SAME_OVERLAP else peak
+            for peak in find_peaks(response, self._tuning.candidates)
+            if Box(0, 0, frame.width, frame.height).holds(*peak.box.centre)
         ]
-        return candidates, response
+        return peaks, response
 
     def learn(self, response: Response, box: Box, elapsed_s: float) -> None:
         if self._filter:

@@ -20,7 +20,7 @@ from pw_siamfc_ros.tracking.association import (
     remaining_doubt,
     strangeness,
 )
-from pw_siamfc_ros.tracking.candidates import Candidate
+from pw_siamfc_ros.tracking.candidates import Candidate, Peak
 from pw_siamfc_ros.tracking.colours import Colours
 from pw_siamfc_ros.tracking.exposure import Exposure
 from pw_siamfc_ros.tracking.motion import Estimate, share_after
@@ -55,13 +55,15 @@ class Track:
         self._templates.follow(camera)
         hypotheses = self._predict(elapsed_s, camera, analysed.is_cut)
         expected, is_unbroken = hypotheses[0].estimate.box, self._redetection is None
-        light_lag_s = tuning.camera.light_lag_s if is_unbroken else tuning.camera.unseen_light_lag_s
-        self._exposure.relax(analysed, expected, share_after(elapsed_s, light_lag_s))
+        if is_unbroken or self._unseen_s > tuning.camera.light_held_s:
+            self._exposure.relax(analysed, expected, share_after(elapsed_s, tuning.camera.light_lag_s))
         verifying = is_verification_due(hypotheses[0], tuning)
 
         # Search there and, while the target is unseen, in the likeliest other places.
         self._searcher.notice_motion(frame)
         candidates, response = self._searcher.search(frame, expected, self._templates.current)
+        if verifying:  # to learn from, after the next search has overwritten them
+            response = response._replace(features=response.features.copy())
         for place in self._other_places(analysed, expected, elapsed_s, settings.searches - verifying):
             candidates += self._searcher.search(frame, place, self._templates.current)[0]
 
@@ -105,10 +107,10 @@ class Track:
             self._best_score(frame, motion.moved_box(self._confirmed.estimate.box), self._templates.last_after(motion))
             for motion in (CameraMotion(), camera)
         )
-        return unmoved > max(moved, self._tuning.association.even_score)
+        return unmoved > max(moved, self._tuning.camera.unmoved_score)
 
     def _best_score(self, frame: Frame, around: Box, kernels: Kernels) -> float:
-        return max((each.score for each in self._searcher.search(frame, around, kernels)[0]), default=0.0)
+        return max((each.score for each in self._searcher.look(frame, around, kernels)[0]), default=0.0)
 
     def _predict(self, elapsed_s: float, camera: CameraMotion, is_cut: bool) -> list[Hypothesis]:
         """The one that is being followed comes first."""
@@ -140,10 +142,10 @@ class Track:
         target, colours = self._confirmed.estimate, self._colours.shares()
         return self._redetection.places(count, target, self._last_seen, thumbnail, colours)
 
-    def _second_opinions(self, frame: Frame, target: Estimate) -> list[Candidate]:
+    def _second_opinions(self, frame: Frame, target: Estimate) -> list[Peak]:
         zoom = next(self._zooms)
         around = Estimate(target.centre, target.width * zoom, target.height * zoom).box
-        return self._searcher.search(frame, around, self._templates.first)[0]
+        return self._searcher.look(frame, around, self._templates.first)[0]
 
     def _absence_bar(self, analysed: AnalysedFrame) -> float:
         view_change = analysed.overview.change_from(self._seen_overview)

@@ -16,9 +16,10 @@ _MAY_BE_ZERO = ("_log_odds", "_cost", "_share", "weight")
 class CameraTuning:
     flow_grey_levels: float = 12.5  # a patch and its match differ by up to 11 in flight, and by 13 or more in snow
     jump_correlation: float = 0.55  # unrelated pictures seldom reach it
+    unmoved_score: float = 0.55  # a target that is this plain where it was overrules a jump
     light_step_share: float = 0.15  # of the contrast; in flight, a frame's light changes by up to about 0.1
     light_lag_s: float = 3.0  # a correction fades as the track learns the new light
-    unseen_light_lag_s: float = 30.0  # a search learns nothing, but errors of correction must not add up
+    light_held_s: float = 30.0  # a search learns nothing, so it stays; but not for ever, as its errors add up
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pw_siamfc_ros.imaging.colour_histogram import colour_histogram
 from pw_siamfc_ros.inference.model import Response
 from pw_siamfc_ros.tracking import Box, Settings, State, Tracker
 from pw_siamfc_ros.tracking.association import Hypothesis, absence_bar, associate, remaining_doubt
-from pw_siamfc_ros.tracking.candidates import Candidate, find_candidates
+from pw_siamfc_ros.tracking.candidates import Candidate, find_peaks
 from pw_siamfc_ros.tracking.motion import Estimate
 from pw_siamfc_ros.tracking.tuning import Tuning
 from tabletop import HOME, badge, blend, land, picture, stripes, texture, turned, with_badge
@@ -85,6 +85,19 @@ def a_step_in_zoom_is_measured(tracker):
     assert play(tracker, after_ten(lambda frame: turned(frame, 0, 2.5), 1), CENTRAL)[-1].box.width > 65
 
 
+@switched_off_by(camera__unmoved_score=NEVER)
+def a_target_that_keeps_its_size_overrules_a_step_in_zoom(tracker):
+    frames = [*after_ten(np.copy, 0), picture((badge(), 128, 104), ground=turned(land(), 0, 2.5))]
+    assert play(tracker, frames, CENTRAL)[-1].box.width < 40
+
+
+@switched_off_by(camera__light_held_s=AT_ONCE)
+def a_step_in_light_stays_undone_through_a_long_absence(tracker):
+    dimmed = after_ten(lambda frame: frame // 3)
+    frames = dimmed[:10] + [land() // 3] * 80 + dimmed[10:]
+    assert sightings(play(tracker, frames, CENTRAL, fps=10)[-5:]) == 5
+
+
 @switched_off_by(template__turn_rad=NEVER)
 def the_templates_turn_with_the_picture(tracker):
     long = picture((cv2.resize(badge(), (56, 20)), 132, 110), ground=land())
@@ -146,7 +159,7 @@ def voted_width(tuning):
     """Of a peak at the expected size, and a slightly weaker cell beside it at half as much again."""
     boxes = np.array([[0, 0, 40, 40], [4, 0, 60, 60]], float).T
     response = Response(np.array([1, 0.9]), boxes, GROUND[:192, :192], Box(0, 0, 192, 192), None)
-    return find_candidates(response, response.scores, tuning)[0].box.width
+    return find_peaks(response, tuning.candidates)[0].box.width
 
 
 @switched_off_by(candidates__voting_share=1)
@@ -179,6 +192,15 @@ def the_same_shape_wins_over_the_better_looking(tracker):
 @switched_off_by(colour__weight=0)
 def the_same_shape_in_other_colours_does_not_end_an_absence(tracker):
     assert not sightings(play(tracker, WALK + [GROUND] * 3 + [picture((badge((30, 200, 30)), 110, 100))] * 8)[-8:])
+
+
+@switched_off_by(colour__forgiven_log_odds=0)
+def in_unbroken_view_shade_is_forgiven(tracker):
+    def appearance(similarity, is_unbroken):
+        seen, hypotheses = [(candidate(HOME, 1), similarity)], [Hypothesis(Estimate.at(HOME))]
+        return associate(seen, hypotheses, is_unbroken, tracker.tuning).appearance
+
+    assert appearance(0.6, True) == appearance(0.75, True) > appearance(0.6, False)
 
 
 @switched_off_by(colour__surroundings_weight=0)
@@ -279,6 +301,12 @@ def the_online_filter_learns_a_changed_look(tracker):
 @switched_off_by(template_update=0.0)
 def the_template_learns_a_changed_look(tracker):
     assert mean(result.score for result in play(tracker, morphing(0.45, 120))[-20:]) > 0.78
+
+
+@switched_off_by(template__continuing_score=AT_ONCE)
+def another_shape_that_comes_into_the_box_is_not_made_a_template(tracker):
+    jumbled = [picture((np.roll(badge(), (16, 16), (0, 1)), 100 + step % 2, 100)) for step in range(3)]
+    assert play(tracker, WALK[:3] + jumbled, fps=10)[-1].score < 0.9
 
 
 @switched_off_by(motion__size_share=1)

@@ -37,7 +37,8 @@ def test_a_bad_override_says_what_is_allowed(path, value, cause):
 
 def test_every_number_has_a_reason_and_a_reader():
     declared = inspect.getsource(tuning).splitlines()
-    readers = "".join(path.read_text() for path in Path(tuning.__file__).parent.glob("*.py") if path.stem != "tuning")
+    files = Path(tuning.__file__).parents[1].glob("*ing/*.py")
+    readers = "".join(path.read_text() for path in files if path.stem != "tuning")
     for name in {name for group in asdict(Tuning()).values() for name in group}:
         assert all("  # " in line for line in declared if line.startswith(f"    {name}: ")), name
         assert f".{name}" in readers, name
