@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--imagenet",
         default=IMAGENET_NAME,
         metavar="NAME",
-        help="A new mobilenet's backbone: a name on Hugging Face, a file, or none. (default: %(default)s)",
+        help="A new mobilenet's or snapper's backbone: a name on Hugging Face, a file, or none. (default: %(default)s)",
     )
     add_search_size(parser)
     add_settings(parser, TrainingSettings)
@@ -61,7 +61,7 @@ def _start(arguments: argparse.Namespace) -> Checkpoint:
         return load_checkpoint(arguments.start)
     torch.manual_seed(arguments.seed)
     network, record = Network(Architecture.full(arguments.start)), {"step": "new"}
-    if arguments.start == "mobilenet" and arguments.imagenet != "none":
+    if arguments.start in ("mobilenet", "snapper") and arguments.imagenet != "none":
         load_imagenet(network, arguments.imagenet)
         record["imagenet"] = Path(arguments.imagenet).name
     return Checkpoint(network, [record])

@@ -14,6 +14,7 @@ _BACKBONE_SIZES = {
     "mobilenet": (128, 128, 16, 16),
     "alexnet": (127, 128, 8, 175),
     "alexnet-official": (127, 127, 8, 175),
+    "snapper": (18, 96, 16, 16),  # its template is a hint, with a pixel for every eighth of the crop's
 }
 
 
@@ -41,6 +42,10 @@ class Geometry:
     @property
     def fits_a_backbone(self) -> bool:
         return any(self == Geometry.of(backbone, self.search_size) for backbone in _BACKBONE_SIZES)
+
+    @property
+    def is_snappers(self) -> bool:
+        return self == Geometry.of("snapper", self.search_size)
 
     def region(self, target: Box, crop_size: int) -> Box:
         """The part of the frame that a crop of `crop_size` around `target` shows."""

@@ -23,6 +23,8 @@ class Architecture:
     def searching(self, search_size: int) -> Architecture:
         """The networks are fully convolutional, so the same weights take any whole number of cells."""
         design, stride = self.design, self.geometry.stride
+        if design.hinted and search_size != design.search_size:
+            raise ValueError(f"a snapper's search size is always {design.search_size}, not {search_size}")
         if (search_size - design.search_size) % stride or not 128 <= search_size <= 512:
             raise ValueError(
                 f"{self.backbone}'s search size must be {design.search_size} plus or minus a multiple of "

@@ -36,6 +36,7 @@ class Design:
     pixelwise: bool  # padded layers and pixel-wise correlation; otherwise unpadded and depthwise
     search_size: int
     lanes: int  # pruned widths round up to a multiple of this, as SIMD makes the rest free
+    hinted: bool = False  # the template is a hint, which only its neck reads, and which is added instead of correlated
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -126,4 +127,28 @@ def _mobilenet() -> Design:
     )
 
 
-DESIGNS = {"mobilenet": _mobilenet(), "alexnet": _alexnet(official=False), "alexnet-official": _alexnet(official=True)}
+def _snapper() -> Design:
+    """Finds the box of the object that a tap or a rough box means. The hint joins at strides 8 and 16."""
+    backbone = tuple(
+        replace(layer, residual="early_hint") if layer.name == "down2" else layer for layer in _mobilenet().backbone
+    )
+    hints = (
+        Layer("early_hint", "image", 96, 3, norm=False, relu=False),
+        Layer("late_hint", "image", 96, 3, stride=2, norm=False, relu=False),
+    )
+    head = (
+        Layer("fuse", backbone[-1].name, 96, 1, residual="late_hint"),
+        Layer("mix1", "fuse", 96, 3),
+        Layer("mix2", "mix1", 96, 3, residual="fuse"),
+        Layer("cls", "mix2", 64, 3),
+        Layer("reg", "mix2", 64, 3),
+    )
+    return Design(backbone, hints, (), head, pixelwise=True, search_size=144, lanes=16, hinted=True)
+
+
+DESIGNS = {
+    "mobilenet": _mobilenet(),
+    "alexnet": _alexnet(official=False),
+    "alexnet-official": _alexnet(official=True),
+    "snapper": _snapper(),
+}

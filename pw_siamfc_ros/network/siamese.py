@@ -79,7 +79,7 @@ class Network(nn.Module):
     def template(self, crops: Tensor) -> list[Tensor]:
         """The kernels that `search` correlates with."""
         design = self.architecture.design
-        maps = self._run({"image": crops}, design.backbone + design.template_neck)
+        maps = self._run({"image": crops}, (() if design.hinted else design.backbone) + design.template_neck)
         return [maps[layer.name] for layer in design.template_neck]
 
     def search(self, crops: Tensor, *kernels: Tensor) -> tuple[Tensor, Tensor]:
@@ -89,6 +89,9 @@ class Network(nn.Module):
     def search_maps(self, crops: Tensor, *kernels: Tensor) -> dict[str, Tensor]:
         """Every layer's output."""
         design = self.architecture.design
+        if design.hinted:
+            hints = {layer.name: hint for layer, hint in zip(design.template_neck, kernels, strict=True)}
+            return self._run({"image": crops} | hints, design.backbone + design.head)
         maps = self._run({"image": crops}, design.backbone + design.search_neck)
         for layer, kernel in zip(design.search_neck, kernels, strict=True):
             if design.pixelwise:

@@ -17,9 +17,7 @@ def degrade_pair(
     template: np.ndarray, search: np.ndarray, random: Random, *, same_light: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """Both crops share one camera, and differ a little besides. Some differ widely in light or sharpness."""
-    colours = _colour_map(random, 1.0)
-    if random.random() < 0.25:
-        colours[:, :3] = colours[:, random.sample(range(3), 3)]
+    colours = _camera_colours(random)
     coarseness = [random.uniform(1.3, 4.5) if random.random() < 0.25 else 1.0] * 2  # a target of a few pixels, enlarged
     if random.random() < _GROWN:
         coarseness = [random.uniform(2.5, 8), random.uniform(1, 2)][:: 1 if random.random() < 0.7 else -1]
@@ -27,10 +25,28 @@ def degrade_pair(
     if not same_light and random.random() < _RELIT:
         changed = int(random.random() < 0.7)
         crops[changed] = _relight(crops[changed], random)
-    if (camera := random.random()) < _GREY + _THERMAL:
-        response = _thermal_response(random) if camera < _THERMAL else np.array([[0.11, 0.59, 0.3]])
-        crops = [_one_band(crop, response) for crop in crops]
-    return crops[0], crops[1]
+    template, search = _through_sensor(crops, random)
+    return template, search
+
+
+def degrade_crop(crop: np.ndarray, random: Random) -> np.ndarray:
+    coarseness = random.uniform(1.3, 4.5) if random.random() < 0.25 else 1.0
+    return _through_sensor([_degrade(crop, _camera_colours(random), coarseness, random)], random)[0]
+
+
+def _camera_colours(random: Random) -> np.ndarray:
+    colours = _colour_map(random, 1.0)
+    if random.random() < 0.25:
+        colours[:, :3] = colours[:, random.sample(range(3), 3)]
+    return colours
+
+
+def _through_sensor(crops: list[np.ndarray], random: Random) -> list[np.ndarray]:
+    """Some cameras are grey or thermal."""
+    if (camera := random.random()) >= _GREY + _THERMAL:
+        return crops
+    response = _thermal_response(random) if camera < _THERMAL else np.array([[0.11, 0.59, 0.3]])
+    return [_one_band(crop, response) for crop in crops]
 
 
 def _degrade(crop: np.ndarray, colours: np.ndarray, coarseness: float, random: Random) -> np.ndarray:

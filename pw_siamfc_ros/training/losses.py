@@ -10,6 +10,7 @@ from pw_siamfc_ros.inference.geometry import Geometry
 from pw_siamfc_ros.network.siamese import decode_sides
 
 _FOCAL_ALPHA, _FOCAL_GAMMA, _BOX_WEIGHT = 0.25, 2, 3
+_CELLS_OF_A_TARGET = 12
 
 
 def true_sides(boxes: Tensor, geometry: Geometry) -> Tensor:
@@ -30,19 +31,25 @@ def overlaps(log_sides: Tensor, truth: Tensor) -> Tensor:
     return (shared + 1) / (area(found) + area(truth) - shared + 1)
 
 
-def losses(logits: Tensor, log_sides: Tensor, truth: Tensor, present: Tensor, quality: str) -> Tensor:
-    """Class, quality and box loss, each over the number of cells inside a target."""
+def losses(
+    logits: Tensor, log_sides: Tensor, truth: Tensor, present: Tensor, quality: str, *, sizes_vary: bool = False
+) -> Tensor:
+    """Class, quality and box loss, each over the number of cells inside a target.
+
+    If `sizes_vary`, every target counts the same, however few cells it covers.
+    """
     class_logits, quality_logits = logits.flatten(2).float().unbind(1)
     inside = ((truth.amin(1) > 0) & present[:, None]).float()
+    weights = inside * _CELLS_OF_A_TARGET / inside.sum(1, keepdim=True).clamp(min=1) if sizes_vary else inside
     truth = truth.clamp(min=0.01)
     overlap = overlaps(log_sides, truth)
-    balance = torch.where(inside > 0, _FOCAL_ALPHA, 1 - _FOCAL_ALPHA)
+    balance = torch.where(inside > 0, _FOCAL_ALPHA * weights, 1 - _FOCAL_ALPHA)
     focus = (class_logits.sigmoid() - inside).abs() ** _FOCAL_GAMMA
     nearer, farther = torch.minimum(truth[:, :2], truth[:, 2:]), torch.maximum(truth[:, :2], truth[:, 2:])
     wanted_quality = (nearer / farther).prod(1).sqrt() if quality == "centreness" else overlap.detach()
     terms = (
         cross_entropy(class_logits, inside, reduction="none") * focus * balance,
-        cross_entropy(quality_logits, wanted_quality, reduction="none") * inside,
-        -overlap.log() * inside * _BOX_WEIGHT,
+        cross_entropy(quality_logits, wanted_quality, reduction="none") * weights,
+        -overlap.log() * weights * _BOX_WEIGHT,
     )
-    return torch.stack([term.sum() for term in terms]) / inside.sum().clamp(min=1)
+    return torch.stack([term.sum() for term in terms]) / weights.sum().clamp(min=1)

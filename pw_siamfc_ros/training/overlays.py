@@ -34,6 +34,12 @@ def overlay_pair(template: np.ndarray, search: np.ndarray, box: Box, random: Ran
             _lay(crop, sprite, shift, zoom, angle if marked else angle + random.gauss(0, 20))
 
 
+def overlay_pick(crop: np.ndarray, random: Random) -> None:
+    """Operators aim with a crosshair, so it often lies where they tap."""
+    if random.random() < _MARKED / 2:
+        _lay(crop, _mark(random), (random.gauss(0, 12), random.gauss(0, 12)), math.exp(random.uniform(-0.7, 0.9)), 0)
+
+
 def _mark(random: Random) -> np.ndarray:
     """A crosshair, a reticle, text or a line, as an on-screen display draws them."""
     sprite, shape = np.zeros((_SIDE, _SIDE, 4), np.uint8), random.random()

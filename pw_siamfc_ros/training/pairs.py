@@ -12,14 +12,16 @@ from torch import Tensor
 
 from pw_siamfc_ros.network.architecture import Architecture
 from pw_siamfc_ros.training.catalogue import MASKED, Catalogue, Entry
-from pw_siamfc_ros.training.composing import PASTED, Pair, PairComposer
+from pw_siamfc_ros.training.composing import PASTED, PairComposer
 from pw_siamfc_ros.training.degrading import degrade_pair
 from pw_siamfc_ros.training.link import transmit_pair
 from pw_siamfc_ros.training.overlays import overlay_pair
+from pw_siamfc_ros.training.picks import PickComposer
 from pw_siamfc_ros.training.pictures import Pictures, View
 from pw_siamfc_ros.training.readable import Readable
 from pw_siamfc_ros.training.sighting import Kind
 from pw_siamfc_ros.training.sizes import draw_size
+from pw_siamfc_ros.training.staging import Pair
 from pw_siamfc_ros.training.warping import Pose, draw_scene
 
 
@@ -46,8 +48,12 @@ class Pairs:
         for entry, view, is_pasted in zip(entries, views, pasted, strict=True):
             # The rest of the batch lends backgrounds and bystanders, as it is decoded already.
             others = [other for other, its in zip(views, entries, strict=True) if _apart(its, entry)]
+            stage = geometry, random, others or [_blank(view)], entry.sighting.kind
+            if self.largest.design.hinted:
+                pairs.append(PickComposer(*stage).staged(view, is_pasted=is_pasted))
+                continue
             later = self.pictures.view(self.catalogue.partner(entry, random))
-            composer = PairComposer(geometry, random, others or [_blank(view)], entry.sighting.kind)
+            composer = PairComposer(*stage)
             template, search, box, present = (composer.pasted if is_pasted else composer.natural)(view, later)
             # A pasted target has no surroundings to tell a change of light from a look-alike in other colours.
             template, search = degrade_pair(template, search, random, same_light=is_pasted)
@@ -62,6 +68,9 @@ class Pairs:
         for _ in range(self.batch):
             entry = self.catalogue.draw(random, Kind.VALIDATION if validation else None)
             view, later = self.pictures.view(entry.sighting), self.pictures.view(self.catalogue.partner(entry, random))
+            if self.largest.design.hinted:
+                pairs.append(PickComposer(geometry, random, [view], entry.sighting.kind).plain(view))
+                continue
             shift, zoom = (random.uniform(-40, 40), random.uniform(-40, 40)), math.exp(random.gauss(0, 0.1))
             pose = Pose(geometry.context_size, shift, (zoom, zoom))
             template = draw_scene(view, Pose(geometry.context_size), geometry.template_size)

@@ -29,6 +29,8 @@ def sample_crops(network: Network, catalogue: Catalogue, count: int) -> Iterator
 
 
 def measure_ranks(network: Network, catalogue: Catalogue, count: int) -> dict[str, Tensor]:
+    if network.architecture.design.hinted:
+        raise ValueError("a snapper runs only at a pick, and is not pruned: export it as it is")
     crops = sample_crops(network, catalogue, count)
     return filter_ranks(network, ((normalise(templates), normalise(searches)) for templates, searches in crops))
 

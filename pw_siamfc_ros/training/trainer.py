@@ -45,8 +45,9 @@ class Trainer:
         templates, searches, boxes, present = (tensor.to(self.process.device, non_blocking=True) for tensor in batch)
         with self.process.mixed_precision():
             logits, log_sides = self._shared(normalise(templates), normalise(searches))
-        truth = true_sides(boxes, self.network.architecture.searching(searches.shape[1]).geometry)
-        parts = losses(logits, log_sides, truth, present, self.settings.quality)
+        architecture = self.network.architecture.searching(searches.shape[1])
+        truth = true_sides(boxes, architecture.geometry)
+        parts = losses(logits, log_sides, truth, present, self.settings.quality, sizes_vary=architecture.design.hinted)
         self.network.zero_grad()
         parts.sum().backward()
         if not nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM).isfinite():
