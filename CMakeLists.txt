@@ -8,8 +8,10 @@ find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/TargetArray.msg
   msg/TrackedBox.msg
   msg/TrackerStatus.msg
+  srv/ChooseTarget.srv
   srv/InitTarget.srv
   DEPENDENCIES builtin_interfaces std_msgs
 )

@@ -4,6 +4,9 @@
     # A shipped model's name, or the path of an exported model.
     model: "default"
 
+    # The same for the model that finds an object's box at a tap or a rough box.
+    snap_model: "snapper"
+
     # What runs the model. auto takes OpenVINO on x86 where it is installed, and ONNX Runtime otherwise. [auto,
     # openvino, onnxruntime]
     engine: "auto"

@@ -38,6 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     from pw_siamfc_ros.evaluation.own_model import own_models
     from pw_siamfc_ros.evaluation.speed.benchmark import time_against_eager, time_hard_cases, time_updates
     from pw_siamfc_ros.evaluation.speed.hardware import describe_machine
+    from pw_siamfc_ros.evaluation.speed.picks import time_picks
     from pw_siamfc_ros.evaluation.speed.report import SpeedReport
     from pw_siamfc_ros.evaluation.speed.timing import load_clip, scene_clip
     from pw_siamfc_ros.files import write_atomically
@@ -60,7 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
         ratios.append(time_against_eager(arguments.eager[0], Path(arguments.eager[1]), clip, settings))
     updates = time_updates(models, peers, clip, settings)
     if models:
-        ratios += time_hard_cases(models, clip, settings)
+        ratios += [*time_hard_cases(models, clip, settings), *time_picks(models[0].settings.model, settings.rounds)]
     if models and settings.commands:
         scene = Scene(frame_count=COMMAND_CLIP_TURNS * settings.frames)
         ratios += [*time_commands(models[0].settings.model, scene, settings.rounds), time_slowest_help(settings.rounds)]

@@ -13,10 +13,10 @@ from pw_siamfc_ros.cli.outputs import check_files
 
 # Held here so that only the chosen command's module is imported.
 COMMANDS = {
-    "track": "Follow a target through a video, an image folder or a ROS 2 bag.",
+    "track": "Follow targets through a video, an image folder or a ROS 2 bag.",
     "evaluate": "Score models and other trackers on a data set.",
     "benchmark": "Time our models and other trackers on this machine.",
-    "train": "Train a network, or fine-tune a pruned one.",
+    "train": "Train a network or a snapper, or fine-tune one.",
     "prune": "Drop a network's lowest-ranked filters, and add channel weighting.",
     "export": "Turn a checkpoint into a model that the tracker runs.",
     "sweep": "Prune, fine-tune and score over a range of ratios.",

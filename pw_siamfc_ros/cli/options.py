@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,12 +38,19 @@ def read_settings(arguments: argparse.Namespace, settings_type: type[SettingsTyp
     return settings_type(**{name: value for name, value in vars(arguments).items() if name in names})
 
 
-def parse_box(text: str) -> tuple[float, float, float, float]:
-    try:
-        x, y, width, height = map(float, text.split(","))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"a box is four numbers, x,y,width,height, not {text!r}") from None
-    return x, y, width, height
+def parse_box(text: str) -> tuple[float, ...]:
+    return _parse_numbers(text, 4, "a box is four numbers, x,y,width,height")
+
+
+def parse_point(text: str) -> tuple[float, ...]:
+    return _parse_numbers(text, 2, "a point is two numbers, x,y")
+
+
+def _parse_numbers(text: str, count: int, form: str) -> tuple[float, ...]:
+    with suppress(ValueError):
+        if len(numbers := tuple(map(float, text.split(",")))) == count:
+            return numbers
+    raise argparse.ArgumentTypeError(f"{form}, not {text!r}")
 
 
 def model_paths(models: Iterable[str]) -> list[Path]:

@@ -31,8 +31,9 @@ class OwnModel:
 
     def fingerprint(self) -> str:
         code = describe_code(*(package.__path__[0] for package in (imaging, inference, tracking)))
-        engine, weights = usable_engines(self.settings.engine)[0], find_model(self.settings.model).read_bytes()
-        return fingerprint(self.settings, self.tuning, engine, code, describe_runtimes(), weights)
+        engine = usable_engines(self.settings.engine)[0]
+        weights = [find_model(name).read_bytes() for name in (self.settings.model, self.settings.snap_model)]
+        return fingerprint(self.settings, self.tuning, engine, code, describe_runtimes(), *weights)
 
     def changed(self, change: str) -> OwnModel:
         """By `GROUP.NAME=VALUE` for a tuned number, or `NAME=VALUE` for a setting."""

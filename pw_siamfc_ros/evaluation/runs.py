@@ -47,6 +47,7 @@ class View(NamedTuple):
     time_s: float
     pixels: np.ndarray  # BGR or grey, of 8 or 16 bits
     box: np.ndarray  # the true one, or NaN. A run's first view holds the box that the tracker is given
+    pick: str = "exact"  # or that box is "rough", or lies about a "tap"; a peer takes it as it is
 
 
 class Recorder:
@@ -63,12 +64,20 @@ class Recorder:
             given, self._first_s = Box(*map(float, view.box)), view.time_s
             self._results.append(Result.given(given))
             with suppress(ValueError):  # scored as a miss, so that refusing a hard start gains nothing
-                self._tracker.init(image, given)
+                self._start(image, given, view.pick)
                 self._started = True
         elif self._started:
             self._results.append(self._tracker.update(image, time_s=_elapsed_s(self._first_s, view.time_s)))
         else:
             self._results.append(NO_RESULT)
+
+    def _start(self, image: np.ndarray, box: Box, pick: str) -> None:
+        if pick == "exact" or not isinstance(self._tracker, Tracker):
+            self._tracker.init(image, box)
+        elif pick == "tap":
+            self._tracker.init_at(image, box.centre)
+        else:
+            self._tracker.init(image, box, snap=True)
 
     def run(self) -> Run:
         return Run(

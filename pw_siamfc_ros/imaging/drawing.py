@@ -1,7 +1,8 @@
-"""A frame for the eye, with the tracker's result drawn on it."""
+"""A frame for the eye, with the tracker's results drawn on it."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import Enum
 
 import cv2
@@ -16,23 +17,33 @@ FONT = cv2.FONT_HERSHEY_SIMPLEX
 Drawable = tuple[Box, float, Enum, float]  # a tracker's Result
 
 
-def annotate(frame: Frame, result: Drawable | None, largest: tuple[int, int] | None = None) -> np.ndarray:
-    """A BGR copy of the whole frame, scaled down to fit in `largest` (width, height)."""
-    scale = min(largest[0] / frame.width, largest[1] / frame.height, 1.0) if largest else 1.0
-    size = max(round(frame.width * scale), 2), max(round(frame.height * scale), 2)
+def annotate(
+    frame: Frame, results: Mapping[int, Drawable], largest: tuple[int, int] | None = None, primary_id: int = 0
+) -> np.ndarray:
+    """A BGR copy of the whole frame, scaled down to fit in `largest`. Several targets show their ids."""
+    size = fitted_size((frame.width, frame.height), largest)
     picture = to_8_bits(frame.sample(Box(0, 0, frame.width, frame.height), size))
-    if result:
-        _draw(picture, result[0].scaled(scale, scale), result[1], result[2].name)
+    for track_id, (box, score, state, _) in sorted(results.items(), key=lambda item: item[0] == primary_id):
+        label, is_primary = f"{state.name} {score:.2f}", track_id == primary_id
+        if len(results) > 1:  # longer labels would hide the neighbours
+            label = str(track_id)
+        box = box.scaled(size[0] / frame.width, size[1] / frame.height)
+        _draw(picture, box, label, STATE_COLOURS[state.name], is_bold=is_primary and len(results) > 1)
     return picture
 
 
-def _draw(bgr: np.ndarray, box: Box, score: float, state: str) -> None:
-    height, width = bgr.shape[:2]
-    colour, thickness = STATE_COLOURS[state], max(1, round(height / 360))
-    left, top, box_width, box_height = map(round, box)
-    cv2.rectangle(bgr, (left, top), (left + box_width, top + box_height), colour, thickness)
+def fitted_size(size: tuple[int, int], largest: tuple[int, int] | None) -> tuple[int, int]:
+    scale = min(largest[0] / size[0], largest[1] / size[1], 1.0) if largest else 1.0
+    return max(round(size[0] * scale), 2), max(round(size[1] * scale), 2)
 
-    label, font_scale, margin = f"{state} {score:.2f}", max(0.35, height / 1300), 2 * thickness
+
+def _draw(bgr: np.ndarray, box: Box, label: str, colour: tuple[int, int, int], *, is_bold: bool) -> None:
+    height, width = bgr.shape[:2]
+    thickness = max(1, round(height / 360))
+    left, top, box_width, box_height = map(round, box)
+    cv2.rectangle(bgr, (left, top), (left + box_width, top + box_height), colour, thickness * (1 + is_bold))
+
+    font_scale, margin = max(0.35, height / 1300), 2 * thickness
     (text_width, text_height), _ = cv2.getTextSize(label, FONT, font_scale, 1)
     label_width, label_height = text_width + 2 * margin, text_height + 2 * margin
     # The label stays in view when the box leaves it.

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from copy import copy
-
 import cv2
 import numpy as np
 
@@ -32,9 +30,11 @@ class YuvFrame:
         return self._luma.nbytes + self._chroma.nbytes
 
     def halved(self) -> YuvFrame:
-        """The same picture, of the same size, held at half the resolution."""
-        half = copy(self)
-        half._luma, half._chroma = (cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in (self._luma, self._chroma))
+        """The same picture, of the same size, held as 4:2:0 at half the resolution."""
+        luma = cv2.resize(self._luma, None, fx=0.5, fy=0.5)
+        chroma = cv2.split(cv2.resize(self._chroma, (-(-self.width // 4), -(-self.height // 4))))
+        half = YuvFrame(cv2.extractChannel(luma, self._y), 0, cv2.merge([chroma[self._u], chroma[self._v]]), 0, 1)
+        half.width, half.height = self.width, self.height
         return half
 
     def sample(self, region: Box, size: tuple[int, int]) -> np.ndarray:

@@ -7,6 +7,8 @@ from typing import Any
 
 import cv2
 
+from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.imaging.frame import ArrayFrame, Frame, ResizedFrame
 from pw_siamfc_ros.imaging.messages import CheckedImage
 from pw_siamfc_ros.imaging.yuv import YuvFrame, view_i420
 from pw_siamfc_ros.sources.clock import to_ns
@@ -33,6 +35,7 @@ class BufferedFrame:
         is_large = self.byte_count >= LEAST_BYTES_TO_REDUCE and image.encoding is not None
         has_full_colour = is_large and image.encoding in TO_I420 and not any(side % 2 for side in self.size)
         self._full_colour = image if has_full_colour else None
+        self._is_grey = image.encoding in ("mono8", "mono16", "8UC1", "16UC1")
         self.reductions_left = is_large + has_full_colour
 
     def reduce(self) -> None:
@@ -45,3 +48,17 @@ class BufferedFrame:
         elif isinstance(frame := self.read(), YuvFrame):
             halved = frame.halved()
             self.read, self.byte_count = lambda: halved, halved.byte_count + MESSAGE_OVERHEAD_BYTES
+        else:
+            smaller, byte_count = _shrunk(frame, is_grey=self._is_grey)
+            self.read, self.byte_count = lambda: smaller, byte_count + MESSAGE_OVERHEAD_BYTES
+
+
+def _shrunk(frame: Frame, *, is_grey: bool) -> tuple[Frame, int]:
+    """A grey picture, a mosaic or one of 16 bits at half the resolution, and the bytes that it then takes."""
+    size = max(frame.width // 4, 1) * 2, max(frame.height // 4, 1) * 2
+    pixels = frame.sample(Box(0, 0, frame.width, frame.height), size)
+    if is_grey or pixels.itemsize > 1:
+        pixels = cv2.extractChannel(pixels, 0) if is_grey else pixels
+        return ResizedFrame(ArrayFrame(pixels), frame.width, frame.height), pixels.nbytes
+    planes = view_i420(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420))
+    return ResizedFrame(planes, frame.width, frame.height), planes.byte_count

@@ -6,9 +6,10 @@ from collections import deque
 from itertools import islice, takewhile
 
 from pw_siamfc_ros.node.buffered_frame import BufferedFrame
-from pw_siamfc_ros.sources.clock import format_stamp
+from pw_siamfc_ros.sources.clock import NS_PER_S, format_stamp
 
-STAMP_TOLERANCE_NS = 1_000_000  # a link may carry stamps as milliseconds, or as floats
+STAMP_TOLERANCE_S = 0.105  # a tenth of a second, and a camera's jitter
+REACH_S = 2.4  # of a pick over a slow link; frames within it are thinned before any of it is given up
 SHARP_SHARE = 0.2  # of a full buffer, for recent frames at full resolution; and as much again for those on show
 
 
@@ -39,18 +40,16 @@ class FrameBuffer:
         while self._frames and self._frames[-1].time_s - self._frames[0].time_s > max_age_s:
             self._drop(0)
         while self.byte_count > max_bytes and len(self._frames) > 1:
-            spared = list(takewhile(lambda old: old.on_show, self._frames))
-            has_room = len(spared) < len(self._frames) - 1 and sum(old.byte_count for old in spared) <= max_bytes / 2
-            self._drop(len(spared) if has_room else 0)
+            self._drop(self._least_useful(max_bytes))
 
     def since(self, stamp_ns: int) -> list[BufferedFrame]:
-        """The frame with this stamp and all later ones. Zero is the newest frame. ValueError says why not."""
+        """The frame nearest to this stamp, and all later ones. Zero is the newest frame. ValueError says why not."""
         if not self._frames:
             raise ValueError("no image has arrived yet")
         if stamp_ns == 0:
             return [self._frames[-1]]
         index = min(reversed(range(len(self._frames))), key=lambda at: abs(self._frames[at].stamp_ns - stamp_ns))
-        if abs(self._frames[index].stamp_ns - stamp_ns) > STAMP_TOLERANCE_NS:
+        if abs(self._frames[index].stamp_ns - stamp_ns) > STAMP_TOLERANCE_S * NS_PER_S:
             oldest, newest = self._frames[0].stamp_ns, self._frames[-1].stamp_ns
             fate = "has not arrived" if stamp_ns > newest else "has gone, or never arrived"
             raise ValueError(
@@ -58,6 +57,19 @@ class FrameBuffer:
                 f"{len(self._frames)} frames from {format_stamp(oldest)} to {format_stamp(newest)}"
             )
         return list(islice(self._frames, index, None))
+
+    def _least_useful(self, max_bytes: int) -> int:
+        frames = list(self._frames)
+        spared = list(takewhile(lambda old: old.on_show, frames))
+        has_room = len(spared) < len(frames) - 1 and sum(old.byte_count for old in spared) <= max_bytes / 2
+        oldest = len(spared) if has_room else 0
+        if frames[-1].time_s - frames[oldest + 1].time_s >= REACH_S:
+            return oldest
+        for longest_gap_s in (STAMP_TOLERANCE_S, 2 * STAMP_TOLERANCE_S):
+            for index, (before, frame, after) in enumerate(zip(frames, frames[1:], frames[2:], strict=False), 1):
+                if after.time_s - before.time_s <= longest_gap_s and not frame.on_show:
+                    return index
+        return oldest
 
     def _reduce(self, frame: BufferedFrame) -> None:
         self.byte_count -= frame.byte_count

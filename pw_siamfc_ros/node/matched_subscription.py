@@ -35,7 +35,7 @@ class MatchedSubscription:
         depth: int = DEPTH,
     ) -> None:
         self._node, self._topic, self._on_messages, self._depth = node, topic, on_messages, depth
-        self._types = {f"sensor_msgs/msg/{kind.__name__}": kind for kind in types}
+        self._types = {f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}": kind for kind in types}
         self.topic_name = node.resolve_topic_name(topic)
         self._publishers: list[Any] = []
         self.subscription: Any = None

@@ -1,9 +1,10 @@
-"""The picker's window: a picture to drag a box on, and a line of text. Needs no ROS."""
+"""The picker's window: a picture to click and drag on, and a line of text. Needs no ROS."""
 
 from __future__ import annotations
 
 import tkinter as tk
 from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,19 +13,26 @@ from pw_siamfc_ros.tracking import Box
 
 TITLE = "pw_siamfc_ros picker"
 LEAST_DRAG_PX = 4  # anything smaller is a click
+_SHIFT, _CONTROL = 0x1, 0x4  # in an event's state
+
+
+class Gesture(NamedTuple):
+    box: Box  # in fractions of the picture's width and height; a click has no size
+    shift: bool
+    control: bool
 
 
 class PickerWindow:
-    """`on_box` gets fractions of the picture's width and height."""
+    """`on_left` gets a click or a drag, and `on_right` a right-click."""
 
     def __init__(
-        self, on_press: Callable[[], None], on_box: Callable[[Box], None], on_stop: Callable[[], None]
+        self, on_press: Callable[[], None], on_left: Callable[[Gesture], None], on_right: Callable[[Gesture], None]
     ) -> None:
         try:
             self._root = tk.Tk()
         except tk.TclError as error:
             raise OSError(f"no window can be opened: {error}") from None
-        self._on_press, self._on_box = on_press, on_box
+        self._on_press, self._on_left = on_press, on_left
         self._corner: tuple[int, int] | None = None
         self._is_closed = False
         self.largest_picture = self._root.winfo_screenwidth() * 9 // 10, self._root.winfo_screenheight() * 8 // 10
@@ -42,7 +50,7 @@ class PickerWindow:
         self._canvas.bind("<ButtonPress-1>", self._press)
         self._canvas.bind("<B1-Motion>", self._drag)
         self._canvas.bind("<ButtonRelease-1>", self._release)
-        self._canvas.bind("<ButtonPress-3>", lambda _: on_stop())
+        self._canvas.bind("<ButtonPress-3>", lambda event: on_right(self._gesture(Box(event.x, event.y, 0, 0), event)))
 
     @property
     def is_dragging(self) -> bool:
@@ -76,8 +84,10 @@ class PickerWindow:
             return
         (x, y), self._corner = self._corner, None
         self._canvas.itemconfigure(self._outline, state="hidden")
-        width, height = self._photo.width(), self._photo.height()
         dragged = Box(min(x, event.x), min(y, event.y), abs(event.x - x), abs(event.y - y))
-        box = dragged.intersection(Box(0, 0, width, height))
-        if min(box.width, box.height) >= LEAST_DRAG_PX:
-            self._on_box(Box(box.x / width, box.y / height, box.width / width, box.height / height))
+        box = dragged.intersection(Box(0, 0, self._photo.width(), self._photo.height()))
+        self._on_left(self._gesture(box if min(box[2:]) >= LEAST_DRAG_PX else Box(x, y, 0, 0), event))
+
+    def _gesture(self, box: Box, event: tk.Event) -> Gesture:
+        fractions = box.scaled(1 / max(self._photo.width(), 1), 1 / max(self._photo.height(), 1))
+        return Gesture(fractions, bool(int(event.state) & _SHIFT), bool(int(event.state) & _CONTROL))

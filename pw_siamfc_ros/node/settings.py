@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pw_siamfc_ros.schema import Checked, setting
 
-START_UP_ONLY = ("model", "engine", "threads", "image_geometry")
+START_UP_ONLY = ("model", "snap_model", "engine", "threads", "image_geometry")
 
 
 @dataclass(frozen=True)

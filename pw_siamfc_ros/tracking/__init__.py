@@ -9,10 +9,15 @@ from pw_siamfc_ros.tracking.settings import Settings
 
 if TYPE_CHECKING:
     from pw_siamfc_ros.inference.model_file import ModelError
+    from pw_siamfc_ros.tracking.multi_tracker import MultiTracker
     from pw_siamfc_ros.tracking.tracker import Tracker
 
-__all__ = ["Box", "ModelError", "Result", "Settings", "State", "Tracker"]
-_LOADED_ON_USE = {"ModelError": "inference.model_file", "Tracker": "tracking.tracker"}  # `--help` needs no OpenCV
+__all__ = ["Box", "ModelError", "MultiTracker", "Result", "Settings", "State", "Tracker"]
+_LOADED_ON_USE = {  # `--help` needs no OpenCV
+    "ModelError": "inference.model_file",
+    "MultiTracker": "tracking.multi_tracker",
+    "Tracker": "tracking.tracker",
+}
 
 
 def __getattr__(name: str) -> Any:

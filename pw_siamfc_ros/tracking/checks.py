@@ -35,6 +35,15 @@ def as_box(values: Iterable[float]) -> Box:
         raise ValueError(f"a box is four numbers, x, y, width and height, not {values!r}") from None
 
 
+def as_tap(values: Iterable[float]) -> Box:
+    """A box of no size."""
+    try:
+        x, y = map(float, values)
+    except (TypeError, ValueError):
+        raise ValueError(f"a point is two numbers, x and y, not {values!r}") from None
+    return Box(x, y, 0.0, 0.0)
+
+
 def trackable_part(given: Box, frame: Frame) -> Box:
     """The part of a user's box that lies in the frame, if that can be tracked."""
     shown = f"the box ({', '.join(f'{value:g}' for value in given)})"

@@ -8,6 +8,7 @@ from pw_siamfc_ros.schema import Checked, setting
 @dataclass(frozen=True)
 class Settings(Checked):
     model: str = setting("default", "A shipped model's name, or the path of an exported model.")
+    snap_model: str = setting("snapper", "The same for the model that finds an object's box at a tap or a rough box.")
     engine: str = setting(
         "auto",
         "What runs the model. auto takes OpenVINO on x86 where it is installed, and ONNX Runtime otherwise.",

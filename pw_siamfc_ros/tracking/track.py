@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import cycle
 
 from pw_siamfc_ros.imaging.analysed_frame import AnalysedFrame
@@ -26,6 +27,7 @@ from pw_siamfc_ros.tracking.exposure import Exposure
 from pw_siamfc_ros.tracking.motion import Estimate, share_after
 from pw_siamfc_ros.tracking.redetection import Redetection
 from pw_siamfc_ros.tracking.result import Result, State
+from pw_siamfc_ros.tracking.rivals import Rival, is_taken
 from pw_siamfc_ros.tracking.searcher import Searcher
 from pw_siamfc_ros.tracking.settings import Settings
 from pw_siamfc_ros.tracking.templates import Templates
@@ -48,7 +50,13 @@ class Track:
         self._unseen_s, self._was_cut = 0.0, False  # since the last sighting
         self._zooms = cycle((1.0, tuning.verification.closer_zoom))
 
-    def update(self, analysed: AnalysedFrame, elapsed_s: float, settings: Settings) -> Result:
+    def as_rival(self, elapsed_s: float, camera: CameraMotion) -> Rival:
+        published = self._confirmed if self._unseen_s else self._tentative or self._confirmed
+        return Rival(published.estimate.predicted(elapsed_s, camera, self._tuning.motion), self._colours)
+
+    def update(
+        self, analysed: AnalysedFrame, elapsed_s: float, settings: Settings, rivals: Sequence[Rival] = ()
+    ) -> Result:
         # See through a change of light and roll, and predict from the object's own motion and the camera's.
         tuning, frame, was_seen = self._tuning, self._exposure.show(analysed), not self._unseen_s
         camera = CameraMotion() if self._is_false_jump(frame, analysed.camera) else analysed.camera
@@ -67,14 +75,20 @@ class Track:
         for place in self._other_places(analysed, expected, elapsed_s, settings.searches - verifying):
             candidates += self._searcher.search(frame, place, self._templates.current)[0]
 
-        # Follow the candidate that fits best in appearance, place and shape.
+        # Follow the candidate that fits best in appearance, place and shape, of those that no other track has.
+        own = Rival(hypotheses[0 if was_seen else -1].estimate, self._colours)
+        candidates = [each for each in candidates if not is_taken(each, own, rivals, tuning)]
         coloured = [(each, self._colours.similarity(each.histogram)) for each in candidates]
         if (match := associate(coloured, hypotheses, is_unbroken, tuning)) is None:
             return self._unseen(None, 0.0, settings)
         hypothesis = continue_hypothesis(match, camera, tuning)
         hypothesis = hypothesis._replace(estimate=hypothesis.estimate.inside(*self._frame_size))
+        # Another track's object in the box would mislead the first template, and be learnt.
+        verifying = verifying and not any(rival.touches(hypothesis.estimate.box, tuning) for rival in rivals)
         if verifying:
             hypothesis = verify(hypothesis, self._second_opinions(frame, hypothesis.estimate), tuning.verification)
+        if any(rival.has_sighted(hypothesis.estimate.box) for rival in rivals):
+            return self._unseen(None, 0.0, settings)
 
         # Believe it only if it scores well for so long an absence, and has paid off the doubt of any gap or jump.
         # The doubt of probation is only a handicap against the target's own return.

@@ -116,6 +116,18 @@ class RedetectionTuning:
 
 
 @dataclass(frozen=True)
+class RivalTuning:
+    contested_share: float = 0.2  # of overlap with another track's prediction; from here, it may be that one's object
+    lead_log_odds: float = 0.5  # a smaller lead over that track is noise, and would swap the two
+
+
+@dataclass(frozen=True)
+class SnapTuning:
+    least_support_score: float = 3.3  # squared, and summed over the looks; 99 real objects in 100 reach it
+    fitting_share: float = 0.6  # of overlap; from here, the user's box is as good as the snapper's
+
+
+@dataclass(frozen=True)
 class Tuning:
     camera: CameraTuning = CameraTuning()
     motion: MotionTuning = MotionTuning()
@@ -126,6 +138,8 @@ class Tuning:
     association: AssociationTuning = AssociationTuning()
     verification: VerificationTuning = VerificationTuning()
     redetection: RedetectionTuning = RedetectionTuning()
+    rivals: RivalTuning = RivalTuning()
+    snap: SnapTuning = SnapTuning()
 
     def overridden(self, changes: Mapping[str, float]) -> Tuning:
         """With new values for names such as `motion.velocity_lag_s`. ValueError says what is wrong with one."""

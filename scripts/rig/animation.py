@@ -65,7 +65,7 @@ def main() -> None:
         result = tracker.update(bgr, index / FPS) if index else tracker.init(bgr, scene.box(0))
         states.append(result.state)
         if index % SHOWN_EVERY == 0:
-            pages.append(with_caption(annotate(ArrayFrame(bgr), result), states))
+            pages.append(with_caption(annotate(ArrayFrame(bgr), {1: result}), states))
     page_ms = round(1000 * SHOWN_EVERY / FPS)
     pages[0].save(OUTPUT, save_all=True, append_images=pages[1:], duration=page_ms, quality=70, method=6)
 

@@ -70,7 +70,7 @@ def run(video: Path, box: Box, output: Path) -> None:
                 print(f"/{NAMESPACE}/target/bbox  track {seen.track_id}  {sides}  score {seen.score:.2f}")
             for overlay in overlays:
                 time_s = to_ns(overlay.header.stamp) / NS_PER_S
-                writer.write(annotate(read_frame(overlay), None), time_s)
+                writer.write(annotate(read_frame(overlay), {}), time_s)
             box_count += len(station.boxes)
             station.boxes.clear()
             overlays.clear()

@@ -121,8 +121,8 @@ class Station(Node):
         self.wait_for(answer.done, f"an answer from {name}")
         return answer.result()
 
-    def init_target(self, box: Any, stamp_ns: int = 0, normalized: bool = False) -> Any:
-        request = InitTarget.Request(**box_fields(Box(*box)), stamp=header_at(stamp_ns).stamp, normalized=normalized)
+    def init_target(self, box: Any, stamp_ns: int = 0, **flags: bool) -> Any:
+        request = InitTarget.Request(**box_fields(Box(*box)), stamp=header_at(stamp_ns).stamp, **flags)
         return self.call(InitTarget, "init_target", request)
 
     def stop_tracking(self) -> Any:

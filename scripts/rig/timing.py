@@ -10,7 +10,7 @@ from pw_siamfc_ros.msg import TrackedBox
 from sensor_msgs.msg import CameraInfo
 
 from pw_siamfc_ros.sources.clock import to_ns
-from rig.film import endless_film
+from rig.film import crowded_film, endless_film
 from rig.programs import Program, start_tracker
 from rig.station import Station, private_ros
 
@@ -24,7 +24,8 @@ def wait_until_ready(station: Station, node: Program) -> None:
 
 
 def measure(options: argparse.Namespace) -> None:
-    film, station = endless_film(options.width, options.height), Station("timing")
+    size, station = (options.width, options.height), Station("timing")
+    film = crowded_film(*size) if options.targets else ((image, [box]) for image, box in endless_film(*size))
     station.open_camera()
     calibration = station.create_publisher(CameraInfo, "camera/camera_info", 10)
     sent_s: dict[int, float] = {}
@@ -51,9 +52,10 @@ def measure(options: argparse.Namespace) -> None:
     with start_tracker("timing", model=options.model, engine=options.engine) as node:
         wait_until_ready(station, node)
         ready_s = time.monotonic() - started_s
-        image, box = next(film)
+        image, boxes = next(film)
         station.connect(image)
-        station.init_target(box)
+        for box in boxes[: options.targets]:
+            station.init_target(box, add=True)
         play(3)  # fills the frame buffer
         station.reports.clear()
         round_trips_s.clear()
@@ -80,6 +82,7 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--width", type=int, default=1280)
     parser.add_argument("--height", type=int, default=720)
+    parser.add_argument("--targets", type=int, help="Follow this many cars, of a picture with sixteen.")
     parser.add_argument("--model", default="default")
     parser.add_argument("--engine", default="auto")
     with private_ros():

@@ -213,7 +213,7 @@ def test_conditions_run_for_ours_and_for_peers(tmp_path):
         (tmp_path / "set" / name / "groundtruth.txt").write_bytes(format_boxes(scene.boxes))
     options = "--protocol=one-pass", "--no-scene-cuts", "--peers", "kcf", "--conditions"
     ours, peer = (each["conditions"] for each in evaluate(tmp_path / "set", tmp_path / "out", *options).values())
-    assert len(ours) == len(peer) == 15
+    assert len(ours) == len(peer) == 16
     assert (ours["clean"]["delivered"], ours["clean"]["wrong"], ours["gone"]["delivered"]) == (1, 0, None)
     assert peer["clean"]["difference"]["delivered"]["value"] == pytest.approx(peer["clean"]["delivered"] - 1)
     header, *rows = csv.reader((tmp_path / "out" / "sequences.csv").read_text().splitlines())

@@ -17,6 +17,7 @@ from pw_siamfc_ros.network.architecture import Architecture
 from pw_siamfc_ros.network.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from pw_siamfc_ros.network.siamese import Network
 from pw_siamfc_ros.simulation.scene import Scene
+from pw_siamfc_ros.tracking import Box, Tracker
 from pw_siamfc_ros.training.sources import open_catalogue
 from pw_siamfc_ros.training.steps import measure_ranks
 from training_data import write_sequence
@@ -100,3 +101,16 @@ def test_sweep(packs, tmp_path):
         assert (pruning["ratio"], pruning["weighting"], tuning["steps_done"]) == (0.8, point["weighting"], 2)
         (alone,) = score_models([output / f"{name}.pwsiam"], flight, tmp_path / name)
         assert (point["precision"], point["auc"]) == pytest.approx((alone.precision, alone.auc))
+
+
+def test_train_and_export_a_snapper(packs, tmp_path, capsys):
+    checkpoint, model = tmp_path / "snapper.safetensors", tmp_path / "snapper.pwsiam"
+    budget = ["--data", packs, "--batch", 8, "--rate", 0.02, "--steps", 200, "--quality", "overlap"]
+    run("train", "snapper", "--imagenet", "none", *budget, "-o", checkpoint)
+    run("export", checkpoint, "--data", packs, "--images", 16, "-o", model)
+    tracker, scene = Tracker(snap_model=str(model)), Scene(320, 240, 90, vehicle_px=40, seed=5)
+    cars = [(scene.frame(index), scene.box(index)) for index in range(0, 80, 10)]
+    loose = [(image, Box.around(*car.centre, 1.8 * car.width, 1.8 * car.height), car) for image, car in cars]
+    assert np.mean([tracker.init(image, box, snap=True).box.overlap(car) for image, box, car in loose]) > 0.5
+    assert main(["prune", str(checkpoint), "--data", str(packs), "-o", str(tmp_path / "pruned")]) == 1
+    assert "is not pruned" in capsys.readouterr().err

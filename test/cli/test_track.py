@@ -10,7 +10,8 @@ from full_disk import room_for
 from pw_siamfc_ros.cli.main import main
 from pw_siamfc_ros.evaluation.runs import run_tracker
 from pw_siamfc_ros.sources.video import open_video
-from pw_siamfc_ros.tracking import Tracker
+from pw_siamfc_ros.tracking import Box, MultiTracker, Tracker
+from tabletop import badge, land, picture, stripes
 from videos import TWO_RATES_S, encode, spoil_packet
 
 
@@ -115,12 +116,12 @@ def test_a_video_that_cannot_start_leaves_the_old_table(track, images, tmp_path)
 
 
 def test_ctrl_c_keeps_the_rows_and_frames_so_far(track, images, tmp_path, monkeypatch):
-    def update_until_five_rows(*arguments, update=Tracker.update, **keywords):
+    def update_until_five_rows(*arguments, update=MultiTracker.update, **keywords):
         if (tmp_path / "boxes.csv").read_text().count("TRACKING") == 5:
             raise KeyboardInterrupt
         return update(*arguments, **keywords)
 
-    monkeypatch.setattr(Tracker, "update", update_until_five_rows)
+    monkeypatch.setattr(MultiTracker, "update", update_until_five_rows)
     assert track(images, "-o", tmp_path / "boxes.csv", "--annotated", tmp_path / "out.mp4") == 130
     assert (
         len(columns((tmp_path / "boxes.csv").read_text(), "frame")) == len(list(open_video(tmp_path / "out.mp4"))) == 5
@@ -151,3 +152,22 @@ def test_says_once_where_it_gave_up(track, images, capsys):
     assert track(images, "--give-up-s", 0.09) == 0
     table, warnings = capsys.readouterr()
     assert (table.count("TRACKING"), warnings.count("gave up at frame 6")) == (3, 1)
+
+
+def test_each_box_and_point_is_a_target_with_an_id(tmp_path, capsys):
+    for step in range(10):
+        image = picture((badge(), 40 + step, 40), (stripes(), 240, 170 - step), ground=land())
+        cv2.imwrite(str(tmp_path / f"{step}.png"), image)
+    assert main(["track", str(tmp_path), "--point", "258,184", "--box", "28,28,58,58", "--snap"]) == 0
+    rows = columns(capsys.readouterr().out, "id", "x", "y", "width", "height")
+    assert rows[:, 0].tolist() == [1, 2] * 10
+    truths = Box(240, 161, 32, 32), Box(49, 40, 32, 32)
+    assert all(truth.overlap(Box(*row[1:])) > 0.6 for truth, row in zip(truths, rows[-2:], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("picks", "cause"), [([], "--box X,Y,W,H or --point"), (["--box", "9,9,40,40"] * 2, "track 1 already")]
+)
+def test_no_target_or_the_same_one_twice_is_refused(images, capsys, picks, cause):
+    assert main(["track", str(images), *picks]) == 1
+    assert cause in capsys.readouterr().err

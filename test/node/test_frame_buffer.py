@@ -1,5 +1,6 @@
 import weakref
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -34,11 +35,11 @@ def seconds_since(buffer, stamp_ns):
 def test_a_stamp_picks_its_frame_and_zero_the_newest():
     buffer = filled(9, capacity=4)
     assert seconds_since(buffer, 6 * SECOND) == [6, 7, 8, 9]
-    assert seconds_since(buffer, 8 * SECOND + 400_000) == [8, 9]
+    assert seconds_since(buffer, 8 * SECOND + SECOND // 10) == [8, 9]
     assert seconds_since(buffer, 0) == [9]
 
 
-@pytest.mark.parametrize(("second", "fate"), [(5, "has gone"), (7.5, "never arrived"), (10, "has not arrived")])
+@pytest.mark.parametrize(("second", "fate"), [(5, "has gone"), (7.85, "never arrived"), (10, "has not arrived")])
 def test_a_missing_frame_is_refused_with_what_there_is(second, fate):
     with pytest.raises(ValueError, match=rf"{fate}.* 4 frames from 6\.000000000 to 9\.000000000"):
         filled(9, capacity=4).since(int(second * SECOND))
@@ -93,3 +94,23 @@ def test_a_reduced_frame_lets_go_of_its_message(encoding):
     assert data() is not None
     frame.reduce()
     assert data() is None
+
+
+@pytest.mark.parametrize("overlay", [False, True])
+@pytest.mark.parametrize(
+    ("encoding", "fps"), [("bgr8", 30), ("bgr8", 24), ("bgr8", 60), ("yuyv", 30), ("mono8", 30), ("bayer_rggb8", 30)]
+)
+def test_at_1080p_any_moment_of_the_last_two_seconds_can_be_named(easy_scene, encoding, fps, overlay):
+    picture, buffer, shown_s = cv2.resize(easy_scene.frame(0), (1920, 1080)), FrameBuffer(), 0.0
+    message, whole = raw_image(picture, encoding), Box(0, 0, 1920, 1080)
+    for index in range(1, 5 * fps):
+        now_s = index / fps
+        buffer.add(BufferedFrame(stamped(message, round(now_s * SECOND)), check_image(message), now_s))
+        if overlay and now_s - shown_s > 0.19:
+            buffer.newest.on_show, shown_s = True, now_s
+        buffer.trim(NodeSettings().buffer_mb * 10**6, 10)
+        assert buffer.byte_count <= NodeSettings().buffer_mb * 10**6
+        for moment_s in np.arange(max(now_s - 2.1, 0.1), now_s, 0.02):
+            assert abs(buffer.since(round(moment_s * SECOND))[0].time_s - moment_s) < 0.106
+    old, new = (buffer.since(stamp)[0].read().sample(whole, (480, 270)) for stamp in (3 * SECOND, 0))
+    assert cv2.absdiff(old, new).mean() < 3

@@ -114,7 +114,7 @@ def test_the_overlay_is_a_small_picture_with_the_box_on_it(station):
     picture = cv2.imdecode(np.frombuffer(overlay.data, np.uint8), cv2.IMREAD_COLOR)
     assert picture.shape == (360, 640, 3)
     result = Result.given(box_with_header(station, overlay.header))
-    plain, drawn = (annotate(ArrayFrame(scene.frame(0)), each, (640, 360)) for each in (None, result))
+    plain, drawn = (annotate(ArrayFrame(scene.frame(0)), each, (640, 360)) for each in ({}, {1: result}))
     ink = (plain != drawn).any(axis=2)
     assert cv2.absdiff(picture, drawn)[ink].mean() < cv2.absdiff(picture, plain)[ink].mean() / 2
     assert cv2.absdiff(picture, plain)[~ink].mean() < 5
@@ -122,7 +122,7 @@ def test_the_overlay_is_a_small_picture_with_the_box_on_it(station):
 
 @pytest.mark.parametrize("shown_by", ["overlay", "keep_frame"])
 def test_a_frame_on_show_can_be_picked_after_its_neighbours_have_gone(station, easy_scene, shown_by):
-    assert station.set_parameter("tracker", "buffer_mb", 4).successful  # 17 frames
+    assert station.set_parameter("tracker", "buffer_mb", 8).successful  # 34 frames
     if shown_by == "overlay":
         overlays = station.record(CompressedImage, "target/overlay/compressed")
         stamp = station.repeat_until(easy_scene.frame(0), lambda: overlays)[0].header.stamp
@@ -131,9 +131,9 @@ def test_a_frame_on_show_can_be_picked_after_its_neighbours_have_gone(station, e
         station.wait_for(keep.get_subscription_count)
         keep.publish(stamp)
         assert keep.wait_for_all_acked()
-    for _ in range(30):
+    for _ in range(90):
         station.show(easy_scene.frame(0))
-    assert not station.init_target(easy_scene.box(0), to_ns(stamp) + FRAME_NS).success
+    assert not station.init_target(easy_scene.box(0), to_ns(stamp) - 4 * FRAME_NS).success
     assert station.init_target(easy_scene.box(0), to_ns(stamp)).success
     assert follows(station, easy_scene, 1)
 

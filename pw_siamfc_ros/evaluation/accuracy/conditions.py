@@ -95,7 +95,7 @@ def drawn(scale: float, shift: float, excerpt: Excerpt, step: int, image: np.nda
 
 
 def tap(excerpt: Excerpt, step: int, image: np.ndarray, box: np.ndarray) -> Picture:
-    """A point says nothing of size, so the first box is a square of one size about it."""
+    """A point says nothing of size, so a peer's first box is a square of one size about it."""
     if step:
         return image, box
     return image, _around(_centre(box) + excerpt.random.uniform(-0.2, 0.2, 2) * box[2:], np.full(2, TAP_PX))
@@ -110,7 +110,9 @@ CONDITIONS: dict[str, Callable[[Excerpt, int, np.ndarray, np.ndarray], Picture]]
     "tight_box": partial(drawn, 0.55, 0.1),
     "box_off_centre": partial(drawn, 1.1, 0.35),
     "tap": tap,
+    "snapped_box": clean,
 }
+PICKS = dict.fromkeys(("loose_box", "tight_box", "box_off_centre", "snapped_box"), "rough") | {"tap": "tap"}
 
 
 def _through_gimbal(

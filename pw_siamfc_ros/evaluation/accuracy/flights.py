@@ -11,7 +11,7 @@ import numpy as np
 
 from pw_siamfc_ros.datasets.sequence import Sequence
 from pw_siamfc_ros.evaluation.accuracy import conditions, other_scenes
-from pw_siamfc_ros.evaluation.accuracy.conditions import CONDITIONS, GONE, Excerpt
+from pw_siamfc_ros.evaluation.accuracy.conditions import CONDITIONS, GONE, PICKS, Excerpt
 from pw_siamfc_ros.evaluation.runs import View
 from pw_siamfc_ros.evaluation.starts import Start, four_starts
 from pw_siamfc_ros.notices import warn
@@ -50,7 +50,8 @@ class Flight:
         change, excerpt = CONDITIONS[self.condition], Excerpt(boxes[span], self.seed)
 
         def views(frame: VideoFrame) -> Iterator[View]:
-            yield View(frame.time_s, *change(excerpt, frame.number - span.start, frame.bgr, boxes[frame.number]))
+            picture = change(excerpt, frame.number - span.start, frame.bgr, boxes[frame.number])
+            yield View(frame.time_s, *picture, PICKS.get(self.condition, "exact"))
             if self.other is not None and frame.number == last_unscored:
                 times_s = frame.time_s + np.arange(1, GONE_FRAMES + 1) / self.sequence.fps
                 yield from other_scenes.views(self.other, times_s, like=frame)

@@ -12,7 +12,7 @@ def test_flights_start_on_the_first_and_middle_visible_frame_where_enough_follow
 def test_once_gone_another_flight_is_played_back_and_forth(numbered_sequence, views_of):
     clips = [numbered_sequence(name, range(40)) for name in ("car_1", "car_2")]
     flight = plan_flights([*clips, numbered_sequence("ship", range(100, 200), side=20)], ["gone"])[0]
-    times_s, images, boxes = map(np.array, zip(*views_of(flight), strict=True))
+    times_s, images, boxes, _ = map(np.array, zip(*views_of(flight), strict=True))
     assert images[:, 0, 0, 0].tolist() == [*range(30), *range(100, 190), *range(189, 129, -1)]
     assert np.isnan(boxes[:, 0]).tolist() == [False] * 30 + [True] * 150
     assert times_s == pytest.approx(np.arange(180) / 10)

@@ -9,7 +9,7 @@ from pw_siamfc_ros.evaluation.runs import Run
 @pytest.mark.parametrize(("paused", "back"), [(False, 15), (True, 5)])
 def test_a_second_of_the_other_scene_is_shown_at_the_clips_size(numbered_sequence, views_of, paused, back):
     cut = Cut(numbered_sequence("a", range(30)), numbered_sequence("b", range(100, 105), side=20), 2, 5, paused)
-    (_, frames, boxes), after = zip(*views_of(cut), strict=True), list(range(back, back + 10))
+    (_, frames, boxes, _), after = zip(*views_of(cut), strict=True), list(range(back, back + 10))
     assert [frame[0, 0, 0] for frame in frames] == [2, 3, 4, *range(100, 105), *range(104, 99, -1), *after]
     assert {frame.shape for frame in frames} == {(8, 8, 3)}
     np.testing.assert_array_equal([box[0] for box in boxes], [2, 3, 4, *[np.nan] * 10, *after])
