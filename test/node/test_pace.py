@@ -1,3 +1,5 @@
+from statistics import mean
+
 import pytest
 
 from pw_siamfc_ros.node.pace import Pace
@@ -15,9 +17,13 @@ def turns(period_s, cost_s, frames=120):
     return counts[frames // 2 :]
 
 
-@pytest.mark.parametrize(("period_s", "cost_s", "count"), [(1 / 30, 0.001, 15), (1 / 30, 0.006, 3), (0.1, 0.007, 8)])
-def test_the_others_get_what_is_left_of_a_frames_time(period_s, cost_s, count):
-    assert set(turns(period_s, cost_s)) == {count}
+def test_with_time_to_spare_every_target_has_its_turn():
+    assert set(turns(1 / 30, 0.001)) == {15}
+
+
+@pytest.mark.parametrize(("period_s", "cost_s"), [(1 / 30, 0.006), (1 / 30, 0.015), (0.1, 0.007)])
+def test_otherwise_all_of_them_take_three_fifths_of_the_time(period_s, cost_s):
+    assert (1 + mean(turns(period_s, cost_s))) * cost_s / period_s == pytest.approx(0.6, abs=0.02)
 
 
 def test_they_are_not_starved_when_the_primary_takes_it_all():

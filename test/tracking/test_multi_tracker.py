@@ -68,6 +68,17 @@ def test_twins_would_swap_without_their_claims():
     assert any(crossing(RED, speed, 0, tuning=off) != (0, True) for speed in (1, 2, 5))
 
 
+@pytest.mark.parametrize(("right", "down"), [(19, 0), (12, 10), (0, 18)])
+def test_twins_that_walk_with_overlapping_boxes_both_keep_their_tracks(right, down):
+    views = [scene((RED, 80 + step, 100), (RED, 80 + right + step, 100 + down)) for step in range(41)]
+    tracker, sightings = started(*views[0]), 0
+    for image, boxes in views[1:]:
+        seen = sighted(tracker.update(image))
+        assert all(math.dist(box.centre, boxes[number - 1].centre) < 10 for number, box in seen.items())
+        sightings += len(seen)
+    assert sightings >= 76
+
+
 def test_a_lost_track_leaves_its_twin_alone():
     tracker = started(*scene((RED, 60, 100), (RED, 200, 100)))
     for step in range(90):
