@@ -13,7 +13,7 @@ LONGEST_WAIT_NS = 200_000_000  # Python sees a signal only between waits
 class Spinner(SingleThreadedExecutor):
     """Serves the node's `camera`, a `MatchedSubscription`, and its guard conditions itself; the executor, the rest.
 
-    The executor builds its wait set twice for each message, in Python, which adds a third to the node's load.
+    The executor builds its wait set twice for each message, in Python, which costs a point of a core at 30 Hz.
     The events executor is cheaper, but under overload its queue grows without end and services wait behind it.
     """
 
