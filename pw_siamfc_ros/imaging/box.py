@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+SAME_OVERLAP = 0.5  # two boxes that overlap more are on one object
+
 
 class Box(NamedTuple):
     """Pixels, from the top-left corner of the top-left pixel."""

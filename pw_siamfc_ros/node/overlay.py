@@ -18,7 +18,11 @@ OVERLAY_TOPIC = "target/overlay/compressed"
 
 
 def overlay_size(frame_size: tuple[int, int], settings: NodeSettings) -> tuple[int, int]:
-    return fitted_size(frame_size, (settings.overlay_width, frame_size[1]))
+    return fitted_size(frame_size, _largest(frame_size, settings))
+
+
+def _largest(frame_size: tuple[int, int], settings: NodeSettings) -> tuple[int, int]:
+    return settings.overlay_width, frame_size[1]
 
 
 class Overlay:
@@ -35,7 +39,7 @@ class Overlay:
             or not self._publisher.get_subscription_count()
         ):
             return
-        picture = annotate(frame.read(), results, overlay_size(frame.size, settings), primary_id)
+        picture = annotate(frame.read(), results, _largest(frame.size, settings), primary_id)
         jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, settings.overlay_quality])[1]
         data = array("B", jpeg.tobytes())
         self._publisher.publish(CompressedImage(header=frame.header, format="bgr8; jpeg compressed bgr8", data=data))

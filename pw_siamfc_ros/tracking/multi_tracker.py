@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from pw_siamfc_ros.imaging.box import SAME_OVERLAP
 from pw_siamfc_ros.imaging.frame import Frame
 from pw_siamfc_ros.tracking.checks import as_tap
 from pw_siamfc_ros.tracking.following import Following
 from pw_siamfc_ros.tracking.result import Result, State
-from pw_siamfc_ros.tracking.rivals import SAME_OVERLAP
 from pw_siamfc_ros.tracking.settings import Settings
 
 MAX_TARGETS = 16

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.imaging.box import SAME_OVERLAP, Box
 from pw_siamfc_ros.tracking.association import colour_evidence
 from pw_siamfc_ros.tracking.candidates import Candidate
 from pw_siamfc_ros.tracking.colours import Colours
 from pw_siamfc_ros.tracking.motion import Estimate
 from pw_siamfc_ros.tracking.tuning import Tuning
-
-SAME_OVERLAP = 0.5  # two boxes that overlap more are on one object
 
 
 class Rival(NamedTuple):

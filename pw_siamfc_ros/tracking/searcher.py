@@ -9,15 +9,13 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.imaging.box import SAME_OVERLAP, Box
 from pw_siamfc_ros.imaging.colour_histogram import PATCH_SIDE, patch_region
 from pw_siamfc_ros.imaging.frame import Colour, Frame, crop_frame
 from pw_siamfc_ros.inference.model import Kernels, Model, Response
 from pw_siamfc_ros.tracking.candidates import Candidate, Peak, describe, find_peaks
 from pw_siamfc_ros.tracking.online_filter import OnlineFilter
 from pw_siamfc_ros.tracking.tuning import Tuning
-
-_SAME_OVERLAP = 0.5
 
 
 class Searcher:
@@ -43,7 +41,7 @@ class Searcher:
         """The network's view alone, of what has its centre in the frame."""
         response, still = self._model.search(frame, around, kernels, self._fill), self._still_box
         peaks = [
-            peak._replace(box=still) if still and peak.box.overlap(still) > _SAME_OVERLAP else peak
+            peak._replace(box=still) if still and peak.box.overlap(still) > SAME_OVERLAP else peak
             for peak in find_peaks(response, self._tuning.candidates)
             if Box(0, 0, frame.width, frame.height).holds(*peak.box.centre)
         ]

@@ -7,12 +7,11 @@ import math
 import cv2
 import numpy as np
 
-from pw_siamfc_ros.imaging.box import Box
+from pw_siamfc_ros.imaging.box import SAME_OVERLAP, Box
 from pw_siamfc_ros.imaging.frame import Frame, crop_frame
 from pw_siamfc_ros.imaging.levels import LevelledFrame, Levels
 from pw_siamfc_ros.inference.snapper import Guess, Snapper
 from pw_siamfc_ros.tracking.checks import trackable_part
-from pw_siamfc_ros.tracking.rivals import SAME_OVERLAP
 from pw_siamfc_ros.tracking.tuning import SnapTuning
 
 _CLOSEST_PX, _SCALES = 24, 12  # from a crop of this side to one that holds the frame
